@@ -57,18 +57,23 @@ build/gpulapack/%.cu.o: src/gpulapack/%.cu build/gpulapack/commands
 	$(call say,NVCC)$(NVCC) $(NVCC_FLAGS) $(CUDA_GENCODE) -std=c++17 -O3 --threads 0 -Isrc/gpulapack \
 	    -Xcompiler -fPIC,-fvisibility=hidden,-fno-exceptions,-fno-threadsafe-statics -MMD -MP -MF $(@:.o=.d) -c -o $@ $<
 
-lib/libgpulapack.so.1: $(lapack_front) $(lapack_model)
-	@mkdir -p $(@D)
-	$(call say,LINK)$(CC) $(LDFLAGS) -shared -Wl,-soname,$(@F),-z,defs,-z,nodelete -o $@.new $^ -lm -ldl -lpthread && mv -f $@.new $@
+link_library = $(call say,LINK)mkdir -p $(@D) && $(CC) $(LDFLAGS) -shared -Wl,-soname,$(@F),-z,defs -o $@.new $^ $1 && mv -f $@.new $@
+lapack_front_flags = -Wl,-z,nodelete -Xlinker -rpath='$$ORIGIN' -lm -ldl -lpthread
+# Its CUDA runtime is private, so that the program's own keeps its errors and its device.
+lapack_engine_flags = -Wl,--exclude-libs,ALL $(CUDA_LDFLAGS) $(addprefix -L,$(call cuda_folders,stubs)) \
+    -lcusolver -lcublas -lcuda $(CUDA_LDLIBS) -lm
+
+lib/libgpulapack-anchor.so: $(call lapack_objects,anchor.c)
+	$(call link_library)
+
+lib/libgpulapack.so.1: $(lapack_front) $(lapack_model) lib/libgpulapack-anchor.so
+	$(call link_library,$(lapack_front_flags))
 
 lib/libgpulapack.so: lib/libgpulapack.so.1
 	@ln -sf $(<F) $@
 
-# Its CUDA runtime is private, so that the program's own keeps its errors and its device.
 lib/libgpulapack-cuda.so: $(lapack_engine) $(lapack_model)
-	@mkdir -p $(@D)
-	$(call say,LINK)$(CC) $(LDFLAGS) -shared -Wl,-z,defs,--exclude-libs,ALL -o $@.new $^ $(CUDA_LDFLAGS) \
-	    $(addprefix -L,$(call cuda_folders,stubs)) -lcusolver -lcublas -lcuda $(CUDA_LDLIBS) -lm && mv -f $@.new $@
+	$(call link_library,$(lapack_engine_flags))
 
 lib/pkgconfig/gpulapack.pc: src/gpulapack/interfaces/gpulapack.pc.in mk/toolchain.mk
 	@mkdir -p $(@D)

@@ -43,11 +43,26 @@ assert_said() {
 
 # ---- Finding the host
 
-@test "-lgpulapack -llapack works when the linker drops LAPACK as unneeded" {
+@test "-lgpulapack -llapack keeps that LAPACK, under a linker that drops what is unneeded" {
     require_debian_file liblapack.so
     program -Wl,--as-needed "${OURS[@]}" -llapack
     run -0 readelf -d program
-    refute_output --partial liblapack.so
+    assert_output --partial liblapack.so
+    GPULAPACK_LOG=calls run -0 ./program 3 200
+    assert_said "right right"
+    assert_line --partial "dgesv 200 x 200: host"
+}
+
+@test "so a LAPACK with 64-bit integers under the plain names is not swapped for another" {
+    require_debian_file liblapack64.so.3
+    program -DINTEGER=int64_t -Wl,--as-needed "${OURS[@]}" -l:liblapack64.so.3
+    run -0 ./program 3 200
+    assert_said "right right"
+}
+
+@test "a program linked with no LAPACK gets the system's" {
+    require_debian_file liblapack.so.3
+    program "${OURS[@]}"
     GPULAPACK_LOG=calls run -0 ./program 3 200
     assert_said "right right"
     assert_line --partial "dgesv 200 x 200: host"
@@ -236,7 +251,7 @@ assert_said() {
     printf '%s\n' gpulapack_{message,copy_message,info} >>expected
     nm -D --defined-only "$LIB/libgpulapack.so" | awk '{ print $3 }' | sort | diff - <(sort expected)
     run -0 readelf -d "$LIB/libgpulapack.so"
-    refute_line --regexp 'NEEDED.*(libcu|lapack|blas)'
+    refute_line --regexp 'NEEDED.*(libcu|liblapack|blas)'
 }
 
 # ---- The contract, through the fallback

@@ -29,6 +29,7 @@ setup() {
 
 @test "singular, indefinite and low-rank matrices" {
     assert_checks singular ranks
+    assert_checks -n 300 -w host ranks
 }
 
 @test "bad arguments, queries and empty problems" {
@@ -89,7 +90,7 @@ setup() {
     done
 }
 
-@test "Debian's suites pass with the GPU forced, and every routine ran there" {
+@test "Debian's suites pass with the GPU forced, and every routine but geev ran there" {
     require_debian_file lapack/xlintstd
     use_reference_lapack
     export SUITE_PRELOAD=$LIB/libgpulapack.so GPULAPACK_GPU=always GPULAPACK_LOG=summary
@@ -97,9 +98,10 @@ setup() {
         run "$SUITES" --brief "$precision" lin sep svd sg ev
         assert_success
         for suite in lin sep svd sg ev; do
-            assert_line --regexp "^$precision $suite: [1-9][0-9]+ passed, 0 failed, 0 errors, [0-9]+ error exits(, [0-9]+ unequal)?\$"
+            assert_line --regexp "^$precision $suite: [1-9][0-9]+ passed, 0 failed, 0 errors, [0-9]+ error exits\$"
         done
-        for routine in $(routines_of "$precision"); do
+        # The suite asks for left vectors of each matrix first, which keeps geev on the host.
+        for routine in $(routines_of "$precision" | grep -v geev); do
             assert_line --regexp "^gpulapack: $routine +[1-9]"
         done
     done

@@ -36,13 +36,25 @@ union scalar scalar_of(const struct work *work, double value)
                                                         : (union scalar){.wide = {value}};
 }
 
+static void combine(struct work *work, struct array to, double kept, double scale,
+                    cublasOperation_t operation, struct array from, int64_t rows, int64_t columns)
+{
+    union scalar alpha = scalar_of(work, scale), beta = scalar_of(work, kept);
+    BLAS(TYPED(cublas, geam, geam, work->handles->blas, operation, CUBLAS_OP_N, (int)rows,
+               (int)columns, (void *)&alpha, from.data, (int)from.ld, (void *)&beta, to.data,
+               (int)to.ld, to.data, (int)to.ld));
+}
+
 void matrix_assign(struct work *work, struct array to, double scale, cublasOperation_t operation,
                    struct array from, int64_t rows, int64_t columns)
 {
-    union scalar alpha = scalar_of(work, scale), zero = scalar_of(work, 0);
-    BLAS(TYPED(cublas, geam, geam, work->handles->blas, operation, CUBLAS_OP_N, (int)rows,
-               (int)columns, (void *)&alpha, from.data, (int)from.ld, (void *)&zero, to.data,
-               (int)to.ld, to.data, (int)to.ld));
+    combine(work, to, 0, scale, operation, from, rows, columns);
+}
+
+void matrix_add(struct work *work, struct array to, double scale, cublasOperation_t operation,
+                struct array from, int64_t rows, int64_t columns)
+{
+    combine(work, to, 1, scale, operation, from, rows, columns);
 }
 
 void matrix_zero(struct work *work, struct array matrix, int64_t rows, int64_t columns)
@@ -63,6 +75,21 @@ void matrix_identity(struct work *work, struct array matrix, int64_t rows, int64
     matrix_zero(work, matrix, rows, columns);
     CUDA(cudaMemcpy2DAsync(matrix.data, (size_t)(matrix.ld + 1) * size, ones, size, size, n,
                            cudaMemcpyHostToDevice, work->stream));
+}
+
+void clear_imaginary_diagonal(struct work *work, struct array matrix, int64_t n)
+{
+    size_t real = real_bytes(work->precision);
+    if (is_complex(work->precision) && n > 0)
+        CUDA(cudaMemset2DAsync((char *)matrix.data + real, (size_t)(matrix.ld + 1) * 2 * real, 0,
+                               real, (size_t)n, work->stream));
+}
+
+void reals_copy(struct work *work, void *to, const void *from, int64_t first, int64_t count)
+{
+    size_t size = real_bytes(work->precision);
+    CUDA(cudaMemcpyAsync(to, (const char *)from + (size_t)first * size, (size_t)count * size,
+                         cudaMemcpyDeviceToDevice, work->stream));
 }
 
 const double *diagonal_sizes(struct work *work, struct array matrix, int64_t n)

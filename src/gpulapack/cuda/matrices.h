@@ -15,8 +15,13 @@ cusolverEigMode_t mode_of(char job);
 /* to = scale x operation(from), where `to` is rows x columns. */
 void matrix_assign(struct work *work, struct array to, double scale, cublasOperation_t operation,
                    struct array from, int64_t rows, int64_t columns);
+/* The same, but it adds to what `to` holds. */
+void matrix_add(struct work *work, struct array to, double scale, cublasOperation_t operation,
+                struct array from, int64_t rows, int64_t columns);
 void matrix_zero(struct work *work, struct array matrix, int64_t rows, int64_t columns);
 void matrix_identity(struct work *work, struct array matrix, int64_t rows, int64_t columns);
+void clear_imaginary_diagonal(struct work *work, struct array matrix, int64_t n);
+void reals_copy(struct work *work, void *to, const void *from, int64_t first, int64_t count);
 /* The larger part of each element of the diagonal, in magnitude, in host memory. */
 const double *diagonal_sizes(struct work *work, struct array matrix, int64_t n);
 /* Fails the call, as LAPACK does, at the first zero on the diagonal. */

@@ -12,13 +12,6 @@ bool is_extreme(enum precision precision, double largest)
     return largest > limit || (largest > 0 && largest < 1 / limit);
 }
 
-void require_countable_workspace(struct work *work, int64_t n)
-{
-    if (6 * n * n > INT_MAX)
-        outcome_fail(work->outcome, GPULAPACK_UNSUPPORTED,
-                     "cuSOLVER's workspace may pass 2^31 elements");
-}
-
 /* cuSOLVER may hang on a NaN, or lose it. */
 static struct findings require_finite(struct work *work, struct call *call, bool results)
 {
@@ -44,24 +37,21 @@ static struct findings require_finite(struct work *work, struct call *call, bool
 static void prepare_operands(struct work *work, struct call *call)
 {
     struct operands operands = operands_of(call);
-    size_t real = real_bytes(call->precision);
     for (const struct operand *operand = operands.all; operand < operands.all + operands.count;
          operand++) {
         /* Much of cuSOLVER and cuBLAS counts elements in an int. */
         if (operand->ld_name &&
             (double)operand->array->ld * (double)most(1, operand->columns) > INT_MAX)
             outcome_fail(work->outcome, GPULAPACK_UNSUPPORTED, "a matrix has over 2^31 elements");
-        if (operand->hermitian && is_complex(call->precision) && call->n > 0)
-            CUDA(cudaMemset2DAsync((char *)operand->array->data + real,
-                                   (size_t)(operand->array->ld + 1) * 2 * real, 0, real,
-                                   (size_t)call->n, work->stream));
+        if (operand->hermitian)
+            clear_imaginary_diagonal(work, *operand->array, call->n);
     }
 }
 
 /* The largest element hides a tiny row or column, but a triangular factor's diagonal shows it. */
 static void require_ordinary_factor(struct work *work, const struct call *call)
 {
-    int64_t n = call->m ? least(call->m, call->n) : call->n;
+    int64_t n = order_of(call);
     const double *sizes = diagonal_sizes(work, call->routine == SYGVD ? call->b : call->a, n);
     for (int64_t i = 0; going(work) && i < n; i++)
         if (is_extreme(call->precision, sizes[i]))
@@ -70,6 +60,10 @@ static void require_ordinary_factor(struct work *work, const struct call *call)
 
 void run_routine(struct work *work, struct call *call, bool cautious)
 {
+    static void (*const run_family[])(struct work *, struct call *) = {
+        [FAMILY_LU] = run_lu,   [FAMILY_CHOLESKY] = run_cholesky,
+        [FAMILY_QR] = run_qr,   [FAMILY_SYMMETRIC] = run_symmetric,
+        [FAMILY_SVD] = run_svd, [FAMILY_GEEV] = run_geev};
     prepare_operands(work, call);
     struct findings inputs = require_finite(work, call, false);
     work->largest = inputs.largest[0];
@@ -83,12 +77,7 @@ void run_routine(struct work *work, struct call *call, bool cautious)
     if (cautious && inverts)
         require_ordinary_factor(work, call);
     if (going(work))
-        (routine <= GETRI   ? run_lu
-         : routine <= POTRI ? run_cholesky
-         : routine <= GELS  ? run_qr
-         : routine <= SYGVD ? run_symmetric
-         : routine <= GESDD ? run_svd
-                            : run_geev)(work, call);
+        run_family[family_of(routine)](work, call);
     if (cautious && ends_with_factor)
         require_ordinary_factor(work, call);
     if (cautious)

@@ -14,10 +14,6 @@ void run_symmetric(struct work *work, struct call *call);
 void run_svd(struct work *work, struct call *call);
 void run_geev(struct work *work, struct call *call);
 
-/* For the routines that count a workspace of several n x n matrices in an int. gesvd is known to
- * give wrong vectors, and no error, from the order at which six overflow it. */
-void require_countable_workspace(struct work *work, int64_t n);
-
 /* Whether squares of numbers this large, or this small, come near the ends of the precision's
  * range. */
 bool is_extreme(enum precision precision, double largest);

@@ -4,6 +4,7 @@
 #include "cuda/orthogonality.h"
 #include "cuda/routines.h"
 
+#include <limits.h>
 #include <math.h>
 
 /* tall = left x diagonal(s) x adjoint(right), with m >= n. */
@@ -22,6 +23,12 @@ static void load(struct work *work, const struct problem *svd)
                   svd->call->a, svd->m, svd->n);
 }
 
+static bool has_sound_vectors(struct work *work, const struct problem *svd)
+{
+    return is_orthonormal(work, svd->left, svd->m, svd->left_columns) &&
+           is_orthonormal(work, svd->right, svd->n, svd->n);
+}
+
 /* Several times as fast as QR iteration. It perturbs a matrix that is nearly singular, and says so.
  */
 static bool try_polar_method(struct work *work, const struct problem *svd)
@@ -34,7 +41,7 @@ static bool try_polar_method(struct work *work, const struct problem *svd)
            svd->tall.data, svd->tall.ld, work->real_type, svd->call->s.data, type, svd->left.data,
            svd->left.ld, type, svd->right.data, svd->right.ld),
           work->info, &perturbation);
-    return work_fetch_info(work) == 0 && perturbation == 0;
+    return work_fetch_info(work) == 0 && perturbation == 0 && has_sound_vectors(work, svd);
 }
 
 static void use_qr_iteration(struct work *work, struct problem *svd, bool vectors)
@@ -42,8 +49,10 @@ static void use_qr_iteration(struct work *work, struct problem *svd, bool vector
     cudaDataType type = work->scalar_type;
     signed char left_job = (signed char)(!vectors ? 'N' : svd->left_columns < svd->m ? 'S' : 'A');
     signed char right_job = vectors ? 'A' : 'N';
-    if (vectors)
-        require_countable_workspace(work, svd->n);
+    /* It counts a workspace of six n x n matrices in an int, and past that gives wrong vectors. */
+    if (vectors && 6 * svd->n * svd->n > INT_MAX)
+        outcome_fail(work->outcome, GPULAPACK_UNSUPPORTED,
+                     "cuSOLVER's workspace may pass 2^31 elements");
     load(work, svd);
     SOLVE(gesvd,
           (left_job, right_job, svd->m, svd->n, type, svd->tall.data, svd->tall.ld, work->real_type,
@@ -51,6 +60,8 @@ static void use_qr_iteration(struct work *work, struct problem *svd, bool vector
            svd->right.ld),
           work->info);
     work_check_info(work, "the singular values did not converge");
+    if (vectors && !has_sound_vectors(work, svd))
+        fail_as_not_orthonormal(work);
     svd->right_is_adjoint = true;
 }
 
@@ -88,10 +99,6 @@ void run_svd(struct work *work, struct call *call)
     svd.right = work_array(work, svd.n, vectors ? svd.n : 0, size);
     if (!vectors || work->largest == 0 || !try_polar_method(work, &svd))
         use_qr_iteration(work, &svd, vectors);
-    if (vectors) {
-        require_orthonormal(work, svd.left, svd.m, svd.left_columns);
-        require_orthonormal(work, svd.right, svd.n, svd.n);
-    }
 
     store(work, call, svd.wide, svd.left, false, svd.m, svd.left_columns);
     store(work, call, !svd.wide, svd.right, svd.right_is_adjoint, svd.n, svd.n);

@@ -18,7 +18,7 @@ struct handles {
     } * findings; /* on the device */
 };
 
-enum { MOST_ALLOCATIONS = 32 };
+enum { MOST_ALLOCATIONS = 48 };
 
 struct work {
     struct handles *handles;

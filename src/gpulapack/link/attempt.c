@@ -2,7 +2,7 @@
 
 #include "interfaces/gpu.h"
 #include "interfaces/surroundings.h"
-#include "link/balance.h"
+#include "link/geev.h"
 #include "link/log.h"
 #include "link/workspace.h"
 #include "model/operands.h"
@@ -37,16 +37,16 @@ static const char *weigh(const struct forecast *forecast)
 static const char *why_not_gpu(struct attempt *attempt)
 {
     struct call *call = &attempt->call;
-    struct region a = operands_of(call).all[0].read;
-    int64_t size = call->m || call->routine == ORMQR ? least(call->m, call->n) : call->n;
+    struct operands operands = operands_of(call);
     if (settings.use == USE_NEVER)
         return "GPULAPACK_GPU=never";
-    if (is_empty(a) || size == 0 || (call->routine == GELS && call->nrhs == 0))
+    if (is_empty(operands.all[0].read) || (call->routine == GELS && call->nrhs == 0) ||
+        (call->routine == ORMQR && least(call->m, call->n) == 0))
         return "it is empty";
-    if (call->jobvl == 'V')
+    if (call->routine == GEEV && involves_left_vectors(call))
         return "cuSOLVER has no left eigenvectors";
     if (settings.use == USE_WHEN_FASTER &&
-        size < (settings.threshold < 0 ? SMALLEST_GAIN : settings.threshold))
+        order_of(call) < (settings.threshold < 0 ? SMALLEST_GAIN : settings.threshold))
         return settings.threshold < 0 ? "it is small" : "it is under GPULAPACK_THRESHOLD";
     attempt->forecast = forecast_for(call, attempt->host);
     attempt->is_typical = true;

@@ -139,10 +139,7 @@ struct forecast forecast_for(struct call *call, const struct host *host)
 {
     struct cost cost = cost_of(call);
     double flops = fmax(1, cost.flops) * (is_complex(call->precision) ? 4 : 1);
-    double columns = (double)(call->k   ? call->k
-                              : call->m ? least(call->m, call->n)
-                                        : call->n),
-           bytes = bytes_moved(call);
+    double columns = (double)(call->k ? call->k : order_of(call)), bytes = bytes_moved(call);
     const struct gpu_description *gpu = gpu_started();
     struct forecast forecast = {.bucket = (int)least(BUCKETS - 1, ilogb(flops))};
     forecast.modelled[ON_HOST] = flops / cost.core_flops / host_strength(host, flops) *

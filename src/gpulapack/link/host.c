@@ -10,7 +10,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char anchor;
+/* Only the linker uses it: see anchor.c. */
+void iladiag_(void);
+__attribute__((used)) static void (*const anchor)(void) = iladiag_;
 
 static void *open_holder(const void *address)
 {
@@ -36,7 +38,7 @@ static int list_library(struct dl_phdr_info *library, size_t size, void *list)
     return 0;
 }
 
-/* For a program whose linker dropped its LAPACK as unneeded, since we define all that it calls. */
+/* For a program that was linked with no LAPACK, or by a linker that dropped it all the same. */
 static void *load_a_lapack(const char *name)
 {
     static const char *const usual[] = {"libflexiblas.so.3", "libmkl_rt.so.2",

@@ -32,6 +32,8 @@ enum routine {
     ROUTINE_TOTAL
 };
 
+enum family { FAMILY_LU, FAMILY_CHOLESKY, FAMILY_QR, FAMILY_SYMMETRIC, FAMILY_SVD, FAMILY_GEEV };
+
 enum precision { PRECISION_S, PRECISION_D, PRECISION_C, PRECISION_Z, PRECISION_TOTAL };
 
 struct array {
@@ -81,6 +83,22 @@ static inline int64_t least(int64_t a, int64_t b)
 static inline int64_t most(int64_t a, int64_t b)
 {
     return a > b ? a : b;
+}
+
+static inline enum family family_of(enum routine routine)
+{
+    return routine <= GETRI   ? FAMILY_LU
+           : routine <= POTRI ? FAMILY_CHOLESKY
+           : routine <= GELS  ? FAMILY_QR
+           : routine <= SYGVD ? FAMILY_SYMMETRIC
+           : routine <= GESDD ? FAMILY_SVD
+                              : FAMILY_GEEV;
+}
+
+/* The shorter side of the matrix. A routine for square matrices has no m. */
+static inline int64_t order_of(const struct call *call)
+{
+    return call->m ? least(call->m, call->n) : call->n;
 }
 
 static inline double read_real(const void *reals, enum precision precision, int64_t i)

@@ -78,10 +78,8 @@ static void list_symmetric(struct operands *operands, struct call *call)
     VECTOR(w, REAL, 0, subset ? call->found_count : n);
     if (subset)
         MATRIX(z, nothing, vectors ? full(n, call->found_count) : nothing);
-    if (call->routine == SYGVD) {
-        struct operand *b = MATRIX(b, triangle(call), triangle(call));
-        b->hermitian = b->spoiled = true;
-    }
+    if (call->routine == SYGVD)
+        MATRIX(b, triangle(call), triangle(call))->hermitian = true;
 }
 
 static void list_svd(struct operands *operands, struct call *call)
@@ -121,15 +119,13 @@ static void list_geev(struct operands *operands, struct call *call)
 
 struct operands operands_of(struct call *call)
 {
+    static void (*const list[])(struct operands *, struct call *) = {
+        [FAMILY_LU] = list_lu,   [FAMILY_CHOLESKY] = list_cholesky,
+        [FAMILY_QR] = list_qr,   [FAMILY_SYMMETRIC] = list_symmetric,
+        [FAMILY_SVD] = list_svd, [FAMILY_GEEV] = list_geev};
     struct operands operands;
     operands.count = 0;
-    enum routine routine = call->routine;
-    (routine <= GETRI   ? list_lu
-     : routine <= POTRI ? list_cholesky
-     : routine <= GELS  ? list_qr
-     : routine <= SYGVD ? list_symmetric
-     : routine <= GESDD ? list_svd
-                        : list_geev)(&operands, call);
+    list[family_of(call->routine)](&operands, call);
     return operands;
 }
 

@@ -19,7 +19,7 @@ struct operand {
     struct region read, written;
     enum element element;
     bool hermitian; /* the imaginary parts of its diagonal count as zero */
-    bool spoiled;   /* cuSOLVER may touch more of it than LAPACK does */
+    bool spoiled;   /* the GPU may touch more of it than LAPACK does, and wants the rest zero */
     int64_t rows, columns;
 };
 

@@ -48,7 +48,7 @@ void run_ranks(void)
     for (enum twist twist = HALF_RANK; twist <= GRADED; twist++) {
         in_three_shapes(
             (struct sweep){{.twist = twist}, "syevd,syevr,sygvd,gesvd,gesdd", WAYS, true});
-        in_three_shapes((struct sweep){{.twist = twist}, "geqrf", "host,device", true});
+        in_three_shapes((struct sweep){{.twist = twist}, "geqrf,geev", "host,device", true});
     }
 }
 

@@ -140,7 +140,7 @@ static int rank_of(int rows, int columns)
 
 static double complex entry(uint64_t seed, int i, int j)
 {
-    return number_for(seed << 48 | (uint64_t)i << 24 | (uint64_t)j);
+    return trial.twist == ALL_ONES ? 1 : number_for(seed << 48 | (uint64_t)i << 24 | (uint64_t)j);
 }
 
 struct matrix random_matrix(int rows, int columns)

@@ -20,6 +20,7 @@ enum twist {
     HUGE,
     HALF_RANK,
     RANK_ONE,
+    ALL_ONES,
     ZERO,
     GRADED,
     TINY_COLUMN,

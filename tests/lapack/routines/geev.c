@@ -74,10 +74,25 @@ static void expect_among(struct vector values, struct vector others, double size
     expect_small("the values", worst, size);
 }
 
+/* The link interface must then keep the matrix on the host, so it is one that no other case has. */
+static void check_left_vectors(void)
+{
+    struct matrix a = random_matrix(trial.n, trial.n);
+    struct spectrum spectrum;
+    if (trial.n > 0)
+        set(&a, 0, 0, 2);
+    trial.status = GPULAPACK_UNSUPPORTED;
+    solve(call, trial.options, a, &spectrum);
+    if (trial.way < HOST)
+        solve(call, "NV", a, &spectrum);
+}
+
 void check_geev(void)
 {
-    if (trial.options[0] == 'V' && trial.status == GPULAPACK_SUCCESS)
-        trial.status = GPULAPACK_UNSUPPORTED;
+    if (trial.options[0] == 'V' && trial.status == GPULAPACK_SUCCESS) {
+        check_left_vectors();
+        return;
+    }
     struct matrix a = random_matrix(trial.n, trial.n);
     struct spectrum spectrum, with_vectors;
     if (!solve(call, trial.options, a, &spectrum))

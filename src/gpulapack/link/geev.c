@@ -1,9 +1,30 @@
-#include "link/balance.h"
+#include "link/geev.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 #define WIDEST_RATIO 16
+
+/* Two matrices that share a diagonal are taken for one, which costs only time. */
+static uint64_t hash_of_diagonal(const struct call *call)
+{
+    size_t size = scalar_bytes(call->precision);
+    const unsigned char *element = call->a.data;
+    uint64_t hash = (uint64_t)call->n;
+    for (int64_t i = 0; i < call->n; i++, element += (size_t)(call->a.ld + 1) * size)
+        for (size_t byte = 0; byte < size; byte++)
+            hash = (hash ^ element[byte]) * 0x100000001b3U;
+    return hash;
+}
+
+bool involves_left_vectors(const struct call *call)
+{
+    static _Atomic uint64_t last;
+    uint64_t hash = hash_of_diagonal(call);
+    if (call->jobvl == 'V')
+        last = hash;
+    return call->jobvl == 'V' || hash == last;
+}
 
 bool needs_balancing(const struct call *call)
 {

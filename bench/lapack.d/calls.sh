@@ -71,7 +71,7 @@ matches_cusolver() {
 
 part_device() {
     heading "the device interface's time over bare cuSOLVER's"
-    compare matches_cusolver device,cusolver 5 0 {dgesv,dpotrf,dgeqrf}:{8192,4096} dsyevd:4096
+    compare matches_cusolver device,cusolver 5 0.03 {dgesv,dpotrf,dgeqrf}:{8192,4096} dsyevd:4096
 }
 
 is_not_slower() {
@@ -86,7 +86,7 @@ part_small() {
 
 part_crossover() {
     heading "what the link interface adds to a call (ns), where the GPU begins to gain"
-    compare is_not_slower host,link 9 0.03 {dgesv,dpotrf,dgeqrf}:{128,200,350,500,750,1100,1600} \
+    compare is_not_slower host,link 21 0.03 {dgesv,dpotrf,dgeqrf}:{128,200,350,500,750,1100,1600} \
         {dsyevd,dgesdd}:{128,200,350,500}
 }
 

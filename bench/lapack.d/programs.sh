@@ -52,12 +52,16 @@ part_fortran() {
 part_short() {
     heading "what gpulapack-run adds to a short program (s); starting CUDA takes 0.3"
     find_fortran || return 0
-    local n
+    local n alone under
     for n in 500 1500 2500; do
-        both_ways "${plain[@]}" "$n" || return 0
+        alone='' under=''
+        for _ in {1..5}; do
+            both_ways "${plain[@]}" "$n" || return 0
+            alone+=$without$'\n' under+=$with$'\n'
+        done
+        without=$(printf %s "$alone" | median) with=$(printf %s "$under" | median)
         target "n = $n: alone it takes $without s" "$(calculate "$with - $without")" \
             "<=" "$(calculate "($without > 1 ? $without / 10 : 0.1)")"
-        tail -n 1 "$WORK/output" | grep '^gpulapack:' || true
     done
 }
 

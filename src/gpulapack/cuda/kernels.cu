@@ -43,12 +43,21 @@ static __global__ void find_largest(const Real *__restrict__ data, int64_t ld, r
         atomicMax(largest, mine);
 }
 
-static __global__ void copy_region(unsigned *to, int64_t to_ld, const unsigned *from,
-                                   int64_t from_ld, region region, int words)
+template <typename To, typename From>
+static __global__ void copy_words(To *to, int64_t to_ld, const From *from, int64_t from_ld,
+                                  region region, int words)
 {
     for_each_word(region, words, [&](int64_t word, int64_t column) {
-        to[column * to_ld * words + word] = from[column * from_ld * words + word];
+        to[column * to_ld * words + word] = To(from[column * from_ld * words + word]);
     });
+}
+
+template <typename To, typename From>
+static cudaError_t launch_copy(array to, array from, region region, int words, cudaStream_t stream)
+{
+    copy_words<<<grid_for(region, words), THREADS, 0, stream>>>(
+        static_cast<To *>(to.data), to.ld, static_cast<From *>(from.data), from.ld, region, words);
+    return cudaGetLastError();
 }
 
 cudaError_t launch_find_largest(array array, region region, size_t real_size, size_t element_size,
@@ -68,9 +77,14 @@ cudaError_t launch_find_largest(array array, region region, size_t real_size, si
 cudaError_t launch_copy_region(array to, array from, region region, size_t element_size,
                                cudaStream_t stream)
 {
-    int words = int(element_size / sizeof(unsigned));
-    copy_region<<<grid_for(region, words), THREADS, 0, stream>>>(
-        static_cast<unsigned *>(to.data), to.ld, static_cast<unsigned *>(from.data), from.ld,
-        region, words);
-    return cudaGetLastError();
+    return launch_copy<unsigned, unsigned>(to, from, region, int(element_size / sizeof(unsigned)),
+                                           stream);
+}
+
+cudaError_t launch_convert_region(array to, array from, region region, size_t single_size,
+                                  bool to_double, cudaStream_t stream)
+{
+    return (to_double ? launch_copy<double, float>
+                      : launch_copy<float, double>)(to, from, region,
+                                                    int(single_size / sizeof(float)), stream);
 }

@@ -4,7 +4,6 @@
 #include "cuda/matrices.h"
 
 #include <limits.h>
-#include <math.h>
 
 bool is_extreme(enum precision precision, double largest)
 {
@@ -12,32 +11,36 @@ bool is_extreme(enum precision precision, double largest)
     return largest > limit || (largest > 0 && largest < 1 / limit);
 }
 
-/* cuSOLVER may hang on a NaN, or lose it. */
-static struct findings require_finite(struct work *work, struct call *call, bool results)
+/* Leaves each operand's largest part among the findings. */
+static void scan(struct work *work, const struct call *call, const struct operands *operands,
+                 bool results)
 {
-    struct operands operands = operands_of(call);
-    struct findings *on_device = work->handles->findings, findings = {0};
-    CUDA(cudaMemsetAsync(on_device, 0, sizeof *on_device, work->stream));
-    for (int i = 0; i < operands.count; i++) {
-        const struct operand *operand = &operands.all[i];
+    struct findings *findings = work->handles->findings;
+    CUDA(cudaMemsetAsync(findings, 0, sizeof *findings, work->stream));
+    for (int i = 0; i < operands->count; i++) {
+        const struct operand *operand = &operands->all[i];
         struct region region = results ? operand->written : operand->read;
         if (!is_empty(region) && operand->element != ELEMENT_INTEGER)
             CUDA(launch_find_largest(*operand->array, region, real_bytes(call->precision),
-                                     element_bytes(call, operand->element), &on_device->largest[i],
+                                     element_bytes(call, operand->element), &findings->largest[i],
                                      work->stream));
     }
-    work_fetch(work, &findings, on_device, sizeof findings);
-    for (int i = 0; i < operands.count; i++)
-        if (!isfinite(findings.largest[i]))
-            outcome_fail(work->outcome, GPULAPACK_NOT_FINITE,
-                         results ? "a result overflows" : "an input holds NaN or infinity");
-    return findings;
 }
 
-static void prepare_operands(struct work *work, struct call *call)
+/* cuSOLVER may hang on a NaN, or lose it. */
+static void judge_inputs(struct work *work, bool cautious)
 {
-    struct operands operands = operands_of(call);
-    for (const struct operand *operand = operands.all; operand < operands.all + operands.count;
+    struct findings inputs = work_fetch_findings(work, INPUT_NOT_FINITE);
+    work->largest = inputs.largest[0];
+    for (int i = 0; cautious && i < MOST_OPERANDS; i++)
+        if (is_extreme(work->precision, inputs.largest[i]))
+            outcome_fail(work->outcome, GPULAPACK_UNSUPPORTED, "an input's scale is extreme");
+}
+
+static void prepare_operands(struct work *work, const struct call *call,
+                             const struct operands *operands)
+{
+    for (const struct operand *operand = operands->all; operand < operands->all + operands->count;
          operand++) {
         /* Much of cuSOLVER and cuBLAS counts elements in an int. */
         if (operand->ld_name &&
@@ -64,13 +67,14 @@ void run_routine(struct work *work, struct call *call, bool cautious)
         [FAMILY_LU] = run_lu,   [FAMILY_CHOLESKY] = run_cholesky,
         [FAMILY_QR] = run_qr,   [FAMILY_SYMMETRIC] = run_symmetric,
         [FAMILY_SVD] = run_svd, [FAMILY_GEEV] = run_geev};
-    prepare_operands(work, call);
-    struct findings inputs = require_finite(work, call, false);
-    work->largest = inputs.largest[0];
-    for (int i = 0; cautious && i < MOST_OPERANDS; i++)
-        if (is_extreme(call->precision, inputs.largest[i]))
-            outcome_fail(work->outcome, GPULAPACK_UNSUPPORTED, "an input's scale is extreme");
     enum routine routine = call->routine;
+    struct operands operands = operands_of(call);
+    prepare_operands(work, call, &operands);
+    scan(work, call, &operands, false);
+    /* potrf is so fast that a wait would show. It ends on any input, and its info brings the scan.
+     */
+    if (cautious || routine != POTRF)
+        judge_inputs(work, cautious);
     bool inverts = routine == GETRI || routine == POTRI;
     bool ends_with_factor =
         routine == SYGVD || (routine <= GELS && !inverts && routine != ORGQR && routine != ORMQR);
@@ -80,6 +84,9 @@ void run_routine(struct work *work, struct call *call, bool cautious)
         run_family[family_of(routine)](work, call);
     if (cautious && ends_with_factor)
         require_ordinary_factor(work, call);
-    if (cautious)
-        require_finite(work, call, true);
+    if (cautious) {
+        operands = operands_of(call); /* syevr has now counted its results */
+        scan(work, call, &operands, true);
+        work_fetch_findings(work, "a result overflows");
+    }
 }

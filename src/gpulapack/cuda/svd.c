@@ -1,5 +1,6 @@
 /* cuSOLVER wants a tall matrix, so a wide one is taken as its adjoint, whose factors change places.
  */
+#include "cuda/kernels.h"
 #include "cuda/matrices.h"
 #include "cuda/orthogonality.h"
 #include "cuda/routines.h"
@@ -16,6 +17,11 @@ struct problem {
     struct array tall, left, right;
     bool right_is_adjoint;
 };
+
+static bool wants_vectors(const struct call *call)
+{
+    return call->jobu != 'N' || call->jobvt != 'N';
+}
 
 static void load(struct work *work, const struct problem *svd)
 {
@@ -85,14 +91,12 @@ static double scale_for(const struct work *work)
                : 1;
 }
 
-void run_svd(struct work *work, struct call *call)
+static void decompose(struct work *work, struct call *call)
 {
     struct problem svd = {call, call->m < call->n, most(call->m, call->n), least(call->m, call->n),
                           .scale = scale_for(work)};
-    if (svd.n == 0)
-        return;
     size_t size = scalar_bytes(call->precision);
-    bool vectors = call->jobu != 'N' || call->jobvt != 'N';
+    bool vectors = wants_vectors(call);
     svd.left_columns = (svd.wide ? call->jobvt : call->jobu) == 'A' ? svd.m : svd.n;
     svd.tall = work_array(work, svd.m, svd.n, size);
     svd.left = work_array(work, svd.m, vectors ? svd.left_columns : 0, size);
@@ -106,4 +110,38 @@ void run_svd(struct work *work, struct call *call)
     if (svd.scale != 1)
         BLAS(cublasScalEx(work->handles->blas, (int)svd.n, &unscale, work->real_type, call->s.data,
                           work->real_type, 1, work->real_type));
+}
+
+/* To the polar method in single precision, most large matrices are nearly singular. */
+static void decompose_in_double(struct work *work, struct call *call)
+{
+    struct call copy = *call;
+    copy.precision = is_complex(call->precision) ? PRECISION_Z : PRECISION_D;
+    struct operands singles = operands_of(call), doubles = operands_of(&copy);
+    for (int i = 0; i < doubles.count; i++) {
+        const struct operand *operand = &doubles.all[i];
+        *operand->array = work_array(work, operand->rows, operand->columns,
+                                     element_bytes(&copy, operand->element));
+    }
+    CUDA(launch_convert_region(copy.a, call->a, singles.all[0].read, scalar_bytes(call->precision),
+                               true, work->stream));
+    work_set_precision(work, copy.precision);
+    decompose(work, &copy);
+    work_set_precision(work, call->precision);
+    for (int i = 0; i < singles.count; i++) {
+        const struct operand *operand = &singles.all[i];
+        if (!is_empty(operand->written))
+            CUDA(launch_convert_region(*operand->array, *doubles.all[i].array, operand->written,
+                                       element_bytes(call, operand->element), false, work->stream));
+    }
+}
+
+void run_svd(struct work *work, struct call *call)
+{
+    if (least(call->m, call->n) == 0)
+        return;
+    if (wants_vectors(call) && real_bytes(call->precision) == sizeof(float))
+        decompose_in_double(work, call);
+    else
+        decompose(work, call);
 }

@@ -1,5 +1,6 @@
 #include "cuda/work.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 /* Memory that stays with us between calls, since getting it anew costs as much as a transfer. */
@@ -52,18 +53,21 @@ bool handles_create(struct handles *handles, struct outcome *outcome)
            blas_ok(outcome, cublasCreate(&handles->blas));
 }
 
-bool work_begin(struct work *work, struct handles *handles, cudaStream_t stream,
-                enum precision precision, struct outcome *outcome)
+void work_set_precision(struct work *work, enum precision precision)
 {
     static const cudaDataType types[PRECISION_TOTAL] = {CUDA_R_32F, CUDA_R_64F, CUDA_C_32F,
                                                         CUDA_C_64F};
-    *work = (struct work){.handles = handles,
-                          .stream = stream,
-                          .precision = precision,
-                          .scalar_type = types[precision],
-                          .real_type = types[precision % 2],
-                          .info = &handles->findings->info,
-                          .outcome = outcome};
+    work->precision = precision;
+    work->scalar_type = types[precision];
+    work->real_type = types[precision % 2];
+}
+
+bool work_begin(struct work *work, struct handles *handles, cudaStream_t stream,
+                enum precision precision, struct outcome *outcome)
+{
+    *work = (struct work){
+        .handles = handles, .stream = stream, .info = &handles->findings->info, .outcome = outcome};
+    work_set_precision(work, precision);
     SOLVER(cusolverDnSetStream(handles->solver, stream));
     BLAS(cublasSetStream(handles->blas, stream));
     return going(work);
@@ -125,11 +129,19 @@ void work_fetch(struct work *work, void *to, const void *from, size_t bytes)
     CUDA(cudaStreamSynchronize(work->stream));
 }
 
+struct findings work_fetch_findings(struct work *work, const char *not_finite)
+{
+    struct findings findings = {0};
+    work_fetch(work, &findings, work->handles->findings, sizeof findings);
+    for (int i = 0; i < MOST_OPERANDS; i++)
+        if (!isfinite(findings.largest[i]))
+            outcome_fail(work->outcome, GPULAPACK_NOT_FINITE, "%s", not_finite);
+    return findings;
+}
+
 int work_fetch_info(struct work *work)
 {
-    int info = 0;
-    work_fetch(work, &info, work->info, sizeof info);
-    return info;
+    return work_fetch_findings(work, INPUT_NOT_FINITE).info;
 }
 
 void work_fail_numerically(struct work *work, int64_t info, const char *meaning)

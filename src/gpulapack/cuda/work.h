@@ -40,6 +40,7 @@ bool handles_create(struct handles *handles, struct outcome *outcome);
 
 bool work_begin(struct work *work, struct handles *handles, cudaStream_t stream,
                 enum precision precision, struct outcome *outcome);
+void work_set_precision(struct work *work, enum precision precision);
 /* Waits for the stream, and frees what the call allocated. */
 void work_end(struct work *work);
 
@@ -99,6 +100,9 @@ struct array work_array(struct work *work, int64_t rows, int64_t columns, size_t
 
 /* Copies from the device, and waits. */
 void work_fetch(struct work *work, void *to, const void *from, size_t bytes);
+/* Fails the call, with this message, if an array that was scanned is not finite. */
+struct findings work_fetch_findings(struct work *work, const char *not_finite);
+#define INPUT_NOT_FINITE "an input holds NaN or infinity"
 int work_fetch_info(struct work *work);
 /* Fails the call if cuSOLVER's info is not 0. `meaning` is that of a positive one. */
 void work_check_info(struct work *work, const char *meaning);

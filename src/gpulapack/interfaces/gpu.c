@@ -6,7 +6,9 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/syscall.h>
 #include <time.h>
+#include <unistd.h>
 
 static pthread_once_t loading = PTHREAD_ONCE_INIT;
 static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
@@ -20,15 +22,31 @@ static void note_fork(void)
     forked = true;
 }
 
-/* Runs before CUDA's exit handlers, which are older. The wait is bounded, since the exit may be a
- * watchdog's, or that of a signal handler inside the call. */
+/* Runs before CUDA's exit handlers. The wait is bounded, since the exit may be a watchdog's, or
+ * that of a signal handler inside the call. */
 static void wait_at_exit(void)
 {
     enum { PATIENCE_S = 5 };
-    exiting = true;
-    if (!forked &&
+    if (!atomic_exchange(&exiting, true) && !forked &&
         pthread_mutex_timedlock(&turn, &(struct timespec){.tv_sec = time(NULL) + PATIENCE_S}) == 0)
         gpu_release();
+}
+
+/* cuSOLVER adds exit handlers during its calls, and the newest run first. Only the destructors of
+ * the exiting thread come before them all, so the main thread gets one, as C++ would give it. */
+// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+int __cxa_thread_atexit_impl(void (*destructor)(void *), void *object, void *library);
+
+static void wait_as_destructor(void *unused)
+{
+    (void)unused;
+    wait_at_exit();
+}
+
+__attribute__((constructor)) static void watch_main_thread(void)
+{
+    if (syscall(SYS_gettid) == getpid())
+        __cxa_thread_atexit_impl(wait_as_destructor, NULL, &turn);
 }
 
 /* The engine is the one beside this library, whatever the search paths say. */

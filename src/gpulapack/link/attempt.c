@@ -13,7 +13,7 @@
 /* Loading the libraries, starting CUDA, and loading the first kernels. */
 #define START_UP_S 0.5
 /* Forecasts are rough, and a wrong guess for the GPU is worse than one for the host. */
-#define CLEAR_GAIN 1.15
+#define CLEAR_GAIN 1.25
 
 /* The host calls its own routines through us, and they are part of the call that it was given.
  * This is where that call's attempt lies on the stack, or 0. A flag would stay set after an xerbla
@@ -28,6 +28,8 @@ static const char *weigh(const struct forecast *forecast)
     double gain = forecast->seconds[ON_HOST] - forecast->seconds[ON_GPU];
     if (forecast->seconds[ON_HOST] < CLEAR_GAIN * forecast->seconds[ON_GPU])
         return "the host is as fast";
+    if (forecast->wants_host_timed)
+        return "it is brief, and the host is being timed";
     if (gpu_started() || gain > START_UP_S || forgone_s + gain > 2 * START_UP_S)
         return NULL;
     forgone_s = forgone_s + gain;

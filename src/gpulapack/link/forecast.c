@@ -16,6 +16,9 @@ enum { BUCKETS = 56 };
 #define TUNED_FLOPS 4e10
 #define UNTUNED_FLOPS 8e9
 #define WORTH_A_PROBE_FLOPS 1e9
+/* Under this, a host's time goes on waking its threads, and neither the model nor one call tells
+ * it. */
+#define BRIEF_S 0.01
 
 /* In double precision: an H100's, and one Xeon core's with MKL. */
 struct cost {
@@ -23,7 +26,11 @@ struct cost {
     double gpu_seconds_per_column, gpu_flops, core_flops;
 };
 
-static _Atomic float corrections[ROUTINE_TOTAL][PRECISION_TOTAL][BUCKETS][2];
+/* Of the calls whose flops lie between two powers of two. */
+static struct experience {
+    _Atomic float corrections[2]; /* by place */
+    atomic_uint calls;
+} experiences[ROUTINE_TOTAL][PRECISION_TOTAL][BUCKETS];
 
 double seconds_now(void)
 {
@@ -147,13 +154,18 @@ struct forecast forecast_for(struct call *call, const struct host *host)
     forecast.modelled[ON_GPU] = CALL_OVERHEAD_S + columns * cost.gpu_seconds_per_column +
                                 flops / cost.gpu_flops / (gpu ? gpu->speed[call->precision] : 1) +
                                 bytes / fmin(LINK_BYTES, cores_once() * STAGING_BYTES_PER_CORE);
+    struct experience *by_bucket = experiences[call->routine][call->precision];
+    unsigned calls = ++by_bucket[forecast.bucket].calls;
+    /* The first four, and then ever more rarely. */
+    forecast.wants_host_timed =
+        forecast.modelled[ON_HOST] < BRIEF_S && (calls < 4 || (calls & (calls - 1)) == 0);
+    /* What a somewhat smaller call showed is better than nothing, unless it was brief. */
+    int64_t reach = most(0, least(3, ilogb(forecast.modelled[ON_HOST] / BRIEF_S)));
     for (enum place place = ON_HOST; place <= ON_GPU; place++) {
-        _Atomic float(*learnt)[2] = corrections[call->routine][call->precision];
-        /* What a somewhat smaller call showed is better than nothing. */
         double correction = 0;
         for (int bucket = forecast.bucket;
-             correction <= 0 && bucket >= most(0, forecast.bucket - 3); bucket--)
-            correction = (double)learnt[bucket][place];
+             correction <= 0 && bucket >= most(0, forecast.bucket - reach); bucket--)
+            correction = (double)by_bucket[bucket].corrections[place];
         forecast.seconds[place] = forecast.modelled[place] * (correction > 0 ? correction : 1);
     }
     return forecast;
@@ -163,7 +175,7 @@ void forecast_learn(const struct call *call, const struct forecast *forecast, en
                     double seconds)
 {
     _Atomic float *correction =
-        &corrections[call->routine][call->precision][forecast->bucket][place];
+        &experiences[call->routine][call->precision][forecast->bucket].corrections[place];
     float ratio = (float)(seconds / forecast->modelled[place]), known = *correction;
     /* A first call also loads kernels and takes memory, so on the GPU it does not count. A slow
      * call is more often a disturbed one than a fast call is a lucky one. */

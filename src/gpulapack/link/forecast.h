@@ -10,6 +10,7 @@ enum place { ON_HOST, ON_GPU };
 struct forecast {
     double modelled[2], seconds[2]; /* by place; the second is corrected */
     int bucket;
+    bool wants_host_timed; /* too little is known of the host to leave it */
 };
 
 struct forecast forecast_for(struct call *call, const struct host *host);

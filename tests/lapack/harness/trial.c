@@ -1,5 +1,6 @@
 #include "trial.h"
 
+#include <execinfo.h>
 #include <float.h>
 #include <math.h>
 #include <signal.h>
@@ -106,6 +107,9 @@ static void report_signal(int number)
     if (trial.routine)
         print_case();
     puts("");
+    void *frames[16];
+    if (number != SIGTERM)
+        backtrace_symbols_fd(frames, backtrace(frames, COUNT_OF(frames)), fileno(stdout));
     raise(number);
 }
 

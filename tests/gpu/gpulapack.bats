@@ -19,8 +19,13 @@ setup() {
     assert_checks tiles
 }
 
-@test "matrices of order 2000" {
-    assert_checks -1 -p d -n 2000 -w fortran square
+@test "large matrices: every routine at 2048, and the main ones at 8192" {
+    # Making and checking the matrices takes the time, on one core.
+    local precision routine
+    for precision in s d c z; do echo "-p $precision -n 2048"; done >parts
+    for routine in gesv getri posv potri geqrf gels syevd gesdd; do echo "-p d -n 8192 -r $routine"; done >>parts
+    run -0 xargs -a parts -L 1 -P "$(nproc)" sh -c 'timeout 300 "$0" -q -1 -w fortran "$@" square' "$CHECK"
+    assert_equal "$(grep -c '^1\.\.[0-9]* # 0 failed' <<<"$output")" 12
 }
 
 @test "NaN, infinity and extreme scales" {
@@ -95,7 +100,7 @@ setup() {
     use_reference_lapack
     export SUITE_PRELOAD=$LIB/libgpulapack.so GPULAPACK_GPU=always GPULAPACK_LOG=summary
     for precision in s d c z; do
-        run "$SUITES" --brief "$precision" lin sep svd sg ev
+        run "$SUITES" "$precision" lin sep svd sg ev
         assert_success
         for suite in lin sep svd sg ev; do
             assert_line --regexp "^$precision $suite: [1-9][0-9]+ passed, 0 failed, 0 errors, [0-9]+ error exits\$"

@@ -28,6 +28,7 @@ static const struct routine {
     {"syev", "heev", "VLnanewlr", RANDOM, 'e'},
     {"syevd", "heevd", "VLnanewlrqij", RANDOM, 'e'},
     {"syevr", "heevr", "VALnan00110feunpwlrqij", RANDOM, 'e'},
+    {"sygv", "hegv", "1VLnanbnewlr", RANDOM, 'e'},
     {"sygvd", "hegvd", "1VLnanbnewlrqij", RANDOM, 'e'},
     {"gesvd", "gesvd", "AAnnaneunvnwlr", RANDOM, 'e'},
     {"gesdd", "gesdd", "Annaneunvnwlri", RANDOM, 'e'},

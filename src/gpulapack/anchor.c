@@ -2,17 +2,23 @@
  *
  * A linker that defaults to --as-needed would drop the -llapack of `-lgpulapack -llapack`, and with
  * it the only record of which library the program meant, and how wide its integers are. GNU ld
- * keeps a library that an earlier one needs a symbol from, so libgpulapack.so asks for iladiag_,
- * which every LAPACK has and next to nothing calls. This one serves where the line has no LAPACK.
- */
+ * keeps a library that an earlier one needs a symbol from, so libgpulapack.so asks for two trifles
+ * that every LAPACK and every LAPACKE has. These serve where the line has neither. */
+#include "model/anchor.h"
+
 #include <ctype.h>
-#include <stdint.h>
 
-int64_t iladiag_(const char *diagonal);
+EXPORTED int64_t LAPACKE_lsame(char a, char b)
+{
+    return toupper((unsigned char)a) == toupper((unsigned char)b);
+}
 
-__attribute__((visibility("default"))) int64_t iladiag_(const char *diagonal)
+/* The last is -1 in 32 bits, so that this is never taken for a LAPACK with wider integers. */
+EXPORTED int64_t iladiag_(const char *diagonal, size_t length)
 {
     enum { NON_UNIT = 131, UNIT = 132 };
-    int letter = toupper((unsigned char)*diagonal);
-    return letter == 'N' ? NON_UNIT : letter == 'U' ? UNIT : -1;
+    (void)length;
+    return LAPACKE_lsame(*diagonal, 'N')   ? NON_UNIT
+           : LAPACKE_lsame(*diagonal, 'U') ? UNIT
+                                           : UINT32_MAX;
 }

@@ -60,6 +60,21 @@ assert_said() {
     assert_said "right right"
 }
 
+@test "nor is a static one, which is refused" {
+    echo 'long iladiag_(void) { return -1; }' | "${CC:-cc}" -c -x c -o iladiag.o -
+    ar rcs libwide.a iladiag.o
+    program -DINTEGER=int64_t "${OURS[@]}" libwide.a
+    run -127 ./program 3
+    assert_output --regexp "64-bit integers, and is static.*GPULAPACK_HOST"
+}
+
+@test "syevr's bounds are not read where LAPACK does not read them" {
+    require_debian_file liblapack.so
+    "${CC:-cc}" -o program "$CLIENTS/bounds.c" "${OURS[@]}" -llapack
+    GPULAPACK_GPU=always run -0 ./program
+    assert_output "found 2: 1 3"
+}
+
 @test "a program linked with no LAPACK gets the system's" {
     require_debian_file liblapack.so.3
     program "${OURS[@]}"

@@ -6,7 +6,7 @@ CHECK=$ROOT/build/tests/lapack/check
 CLIENTS=$ROOT/tests/lapack/clients
 SUITES=$ROOT/tests/lapack/debian-suites
 OURS=(-I "$ROOT/include" -L "$LIB" "-Wl,-rpath,$LIB" -lgpulapack)
-REAL_ROUTINES=(getrf getrs gesv getri potrf potrs posv potri geqrf orgqr ormqr gels syev syevd syevr sygvd gesvd gesdd geev)
+REAL_ROUTINES=(getrf getrs gesv getri potrf potrs posv potri geqrf orgqr ormqr gels syev syevd syevr sygv sygvd gesvd gesdd geev)
 
 unset "${!GPULAPACK_@}"
 export OPENBLAS_NUM_THREADS=1

@@ -45,6 +45,8 @@ void start_gpu(struct gpu_description *gpu, struct outcome *outcome)
     if (handles_create(&handles, outcome))
         cuda_ok(outcome, cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
     context_leave();
+    if (outcome->status != GPULAPACK_SUCCESS)
+        cuCtxDestroy(context);
 }
 
 /* A row-major matrix is its own transpose to the copy. */

@@ -16,11 +16,12 @@ void run_geev(struct work *work, struct call *call)
         real ? work_allocate(work, 2 * (size_t)n * real_bytes(call->precision)) : call->wc.data;
     cudaDataType type = work->scalar_type;
     SOLVE(geev,
-          (CUSOLVER_EIG_MODE_NOVECTOR, mode_of(call->jobvr), n, type, call->a.data, call->a.ld,
-           type, values, type, NULL, n, type, call->jobvr == 'V' ? call->vr.data : NULL,
-           call->jobvr == 'V' ? call->vr.ld : n),
+          (CUSOLVER_EIG_MODE_NOVECTOR,
+           call->jobvr == 'V' ? CUSOLVER_EIG_MODE_VECTOR : CUSOLVER_EIG_MODE_NOVECTOR, n, type,
+           call->a.data, call->a.ld, type, values, type, NULL, n, type,
+           call->jobvr == 'V' ? call->vr.data : NULL, call->jobvr == 'V' ? call->vr.ld : n),
           work->info);
-    work_check_info(work, "the eigenvalues did not converge");
+    work_check_info(work, 0, "the eigenvalues did not converge");
     if (real) {
         reals_copy(work, call->wr.data, values, 0, n);
         reals_copy(work, call->wi.data, values, n, n);

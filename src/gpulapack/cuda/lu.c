@@ -67,7 +67,7 @@ void run_lu(struct work *work, struct call *call)
                                 work->info));
         if (narrow)
             copy_low_halves(work, call->ipiv.data, sizeof(int32_t), pivots, sizeof *pivots, count);
-        work_check_info(work, SINGULAR);
+        work_check_info(work, 0, SINGULAR);
     } else {
         require_pivots_of_getrf(work, call);
         if (narrow) {
@@ -79,9 +79,6 @@ void run_lu(struct work *work, struct call *call)
     if (call->routine == GETRI)
         invert(work, call, pivots);
     else if (call->routine != GETRF)
-        solve(work, call,
-              call->trans == 'C'   ? adjoint(work)
-              : call->trans == 'T' ? CUBLAS_OP_T
-                                   : CUBLAS_OP_N,
+        solve(work, call, call->routine == GETRS ? operation_of(work, call->trans) : CUBLAS_OP_N,
               pivots, call->b, call->nrhs);
 }

@@ -5,14 +5,12 @@
 
 struct array corner(const struct work *work, struct array array, int64_t row, int64_t column)
 {
-    return (struct array){(char *)array.data +
-                              (size_t)(row + column * array.ld) * scalar_bytes(work->precision),
-                          array.ld};
+    return (struct array){element_at(array, row, column, scalar_bytes(work->precision)), array.ld};
 }
 
-cublasOperation_t operation_of(char trans)
+cublasOperation_t operation_of(const struct work *work, char trans)
 {
-    return trans == 'N' ? CUBLAS_OP_N : trans == 'T' ? CUBLAS_OP_T : CUBLAS_OP_C;
+    return trans == 'N' ? CUBLAS_OP_N : trans == 'T' ? CUBLAS_OP_T : adjoint(work);
 }
 
 cublasOperation_t adjoint(const struct work *work)
@@ -23,11 +21,6 @@ cublasOperation_t adjoint(const struct work *work)
 cublasFillMode_t fill_of(char uplo)
 {
     return uplo == 'U' ? CUBLAS_FILL_MODE_UPPER : CUBLAS_FILL_MODE_LOWER;
-}
-
-cusolverEigMode_t mode_of(char job)
-{
-    return job == 'V' ? CUSOLVER_EIG_MODE_VECTOR : CUSOLVER_EIG_MODE_NOVECTOR;
 }
 
 union scalar scalar_of(const struct work *work, double value)

@@ -6,11 +6,10 @@
 /* The part of the array from this row and column on. */
 struct array corner(const struct work *work, struct array array, int64_t row, int64_t column);
 
-cublasOperation_t operation_of(char trans);
+cublasOperation_t operation_of(const struct work *work, char trans);
 /* The conjugate transpose. cuSOLVER's real routines take only the plain one. */
 cublasOperation_t adjoint(const struct work *work);
 cublasFillMode_t fill_of(char uplo);
-cusolverEigMode_t mode_of(char job);
 
 /* to = scale x operation(from), where `to` is rows x columns. */
 void matrix_assign(struct work *work, struct array to, double scale, cublasOperation_t operation,

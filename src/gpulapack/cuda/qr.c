@@ -78,6 +78,6 @@ void run_qr(struct work *work, struct call *call)
                     (int)call->a.ld, call->tau.data);
     else if (call->k > 0)
         apply_q(work, qr, call->side == 'L' ? CUBLAS_SIDE_LEFT : CUBLAS_SIDE_RIGHT,
-                operation_of(call->trans), call->c, call->m, call->n);
-    work_check_info(work, "cuSOLVER failed");
+                operation_of(work, call->trans), call->c, call->m, call->n);
+    work_check_info(work, 0, "cuSOLVER failed");
 }

@@ -55,7 +55,8 @@ static void prepare_operands(struct work *work, const struct call *call,
 static void require_ordinary_factor(struct work *work, const struct call *call)
 {
     int64_t n = order_of(call);
-    const double *sizes = diagonal_sizes(work, call->routine == SYGVD ? call->b : call->a, n);
+    const double *sizes =
+        diagonal_sizes(work, is_generalised(call->routine) ? call->b : call->a, n);
     for (int64_t i = 0; going(work) && i < n; i++)
         if (is_extreme(call->precision, sizes[i]))
             outcome_fail(work->outcome, GPULAPACK_UNSUPPORTED, "a pivot's scale is extreme");
@@ -76,8 +77,8 @@ void run_routine(struct work *work, struct call *call, bool cautious)
     if (cautious || routine != POTRF)
         judge_inputs(work, cautious);
     bool inverts = routine == GETRI || routine == POTRI;
-    bool ends_with_factor =
-        routine == SYGVD || (routine <= GELS && !inverts && routine != ORGQR && routine != ORMQR);
+    bool ends_with_factor = is_generalised(routine) ||
+                            (routine <= GELS && !inverts && routine != ORGQR && routine != ORMQR);
     if (cautious && inverts)
         require_ordinary_factor(work, call);
     if (going(work))

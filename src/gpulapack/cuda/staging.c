@@ -68,11 +68,6 @@ static bool take_tile(struct plan *plan, struct tile *tile)
     return false;
 }
 
-static char *element_at(struct array array, int64_t row, int64_t column, size_t size)
-{
-    return (char *)array.data + (size_t)(row + column * array.ld) * size;
-}
-
 static void copy_on_host(const struct transfer *transfer, struct tile tile, char *buffer)
 {
     size_t size = transfer->element_size, height = (size_t)(tile.bottom - tile.top) * size;

@@ -18,11 +18,6 @@ struct problem {
     bool right_is_adjoint;
 };
 
-static bool wants_vectors(const struct call *call)
-{
-    return call->jobu != 'N' || call->jobvt != 'N';
-}
-
 static void load(struct work *work, const struct problem *svd)
 {
     matrix_assign(work, svd->tall, svd->scale, svd->wide ? adjoint(work) : CUBLAS_OP_N,
@@ -65,7 +60,7 @@ static void use_qr_iteration(struct work *work, struct problem *svd, bool vector
            svd->call->s.data, type, svd->left.data, svd->left.ld, type, svd->right.data,
            svd->right.ld),
           work->info);
-    work_check_info(work, "the singular values did not converge");
+    work_check_info(work, 0, "the singular values did not converge");
     if (vectors && !has_sound_vectors(work, svd))
         fail_as_not_orthonormal(work);
     svd->right_is_adjoint = true;
@@ -96,7 +91,7 @@ static void decompose(struct work *work, struct call *call)
     struct problem svd = {call, call->m < call->n, most(call->m, call->n), least(call->m, call->n),
                           .scale = scale_for(work)};
     size_t size = scalar_bytes(call->precision);
-    bool vectors = wants_vectors(call);
+    bool vectors = wants_singular_vectors(call);
     svd.left_columns = (svd.wide ? call->jobvt : call->jobu) == 'A' ? svd.m : svd.n;
     svd.tall = work_array(work, svd.m, svd.n, size);
     svd.left = work_array(work, svd.m, vectors ? svd.left_columns : 0, size);
@@ -140,7 +135,7 @@ void run_svd(struct work *work, struct call *call)
 {
     if (least(call->m, call->n) == 0)
         return;
-    if (wants_vectors(call) && real_bytes(call->precision) == sizeof(float))
+    if (wants_singular_vectors(call) && real_bytes(call->precision) == sizeof(float))
         decompose_in_double(work, call);
     else
         decompose(work, call);

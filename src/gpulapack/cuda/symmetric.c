@@ -2,51 +2,60 @@
 #include "cuda/orthogonality.h"
 #include "cuda/routines.h"
 
+#include <float.h>
 #include <math.h>
+#include <string.h>
 
 static void run_syevd(struct work *work, const struct call *call, void *values)
 {
     SOLVE(syevd,
-          (mode_of(call->jobz), fill_of(call->uplo), call->n, work->scalar_type, call->a.data,
+          (CUSOLVER_EIG_MODE_VECTOR, fill_of(call->uplo), call->n, work->scalar_type, call->a.data,
            call->a.ld, work->real_type, values),
           work->info);
-    work_check_info(work, "the eigenvalues did not converge");
+    work_check_info(work, 0, "the eigenvalues did not converge");
 }
 
-/* While a matrix of low rank is reduced, what remains of it shrinks until it underflows, which
- * spoils the vectors. Adding the identity stops that, and changes no vector. The eigenvalues of the
- * first try stand, since what underflowed is far below their rounding. */
-static void find_vectors_again(struct work *work, const struct call *call, struct array original,
-                               const void *values)
+/* cuSOLVER's reflectors go wrong on a column whose squares underflow. Such a column is there from
+ * the start, or arises while a matrix of low rank is reduced. Rounding away what is under epsilon
+ * squared of the norm prevents the first, and adding the identity the second. */
+static void diagonalise_again(struct work *work, const struct call *call, struct array original,
+                              void *values)
 {
     int64_t n = call->n;
-    size_t bytes = (size_t)n * real_bytes(call->precision);
-    void *on_host = work_allocate_on_host(work, bytes), *shifted = work_allocate(work, bytes);
+    size_t real = real_bytes(call->precision), bytes = (size_t)n * real;
+    void *on_host = work_allocate_on_host(work, bytes);
     work_fetch(work, on_host, values, bytes);
     if (!going(work))
         return;
     double norm =
         fmax(-read_real(on_host, call->precision, 0), read_real(on_host, call->precision, n - 1));
+    double tiny = real == sizeof(float) ? (double)(FLT_MIN / FLT_EPSILON) : DBL_MIN / DBL_EPSILON;
+    matrix_assign(work, call->a, 1 / norm, CUBLAS_OP_N, original, n, n);
+    matrix_assign(work, original, tiny, CUBLAS_OP_N, call->a, n, n);
     matrix_identity(work, call->a, n, n);
-    matrix_add(work, call->a, 1 / norm, CUBLAS_OP_N, original, n, n);
-    run_syevd(work, call, shifted);
+    matrix_add(work, call->a, 1 / tiny, CUBLAS_OP_N, original, n, n);
+    run_syevd(work, call, values);
     if (!is_orthonormal(work, call->a, n, n))
         fail_as_not_orthonormal(work);
+
+    work_fetch(work, on_host, values, bytes);
+    for (int64_t i = 0; going(work) && i < n; i++) {
+        union scalar value = scalar_of(work, (read_real(on_host, call->precision, i) - 1) * norm);
+        memcpy((char *)on_host + (size_t)i * real, &value, real);
+    }
+    CUDA(cudaMemcpyAsync(values, on_host, bytes, cudaMemcpyHostToDevice, work->stream));
 }
 
-/* Any vectors replace a. */
+/* The vectors replace a even if nobody wants them, since only they show that the values are right.
+ */
 static void diagonalise(struct work *work, const struct call *call, void *values)
 {
     int64_t n = call->n;
-    if (call->jobz != 'V') {
-        run_syevd(work, call, values);
-        return;
-    }
     struct array original = work_array(work, n, n, scalar_bytes(call->precision));
     matrix_assign(work, original, 1, CUBLAS_OP_N, call->a, n, n);
     run_syevd(work, call, values);
     if (!is_orthonormal(work, call->a, n, n))
-        find_vectors_again(work, call, original, values);
+        diagonalise_again(work, call, original, values);
 }
 
 /* syevr's answer, out of all the eigenvalues, in rising order, and their vectors in a. */
@@ -105,9 +114,7 @@ static void solve_generalised(struct work *work, const struct call *call)
 {
     SOLVE(potrf, (fill_of(call->uplo), call->n, work->scalar_type, call->b.data, call->b.ld),
           work->info);
-    int info = work_fetch_info(work);
-    if (info != 0)
-        work_fail_numerically(work, call->n + info, "b is not positive definite");
+    work_check_info(work, call->n, "b is not positive definite");
     mirror_triangle(work, call->a, call->n);
     multiply_by(work, call, CUBLAS_SIDE_LEFT, call->itype == 1 ? F_INVERSE : F_ADJOINT);
     multiply_by(work, call, CUBLAS_SIDE_RIGHT, call->itype == 1 ? F_INVERSE_ADJOINT : F);
@@ -121,7 +128,7 @@ void run_symmetric(struct work *work, struct call *call)
 {
     if (call->n == 0)
         return;
-    if (call->routine == SYGVD) {
+    if (is_generalised(call->routine)) {
         solve_generalised(work, call);
     } else if (call->routine == SYEVR) {
         void *values = work_allocate(work, (size_t)call->n * real_bytes(call->precision));

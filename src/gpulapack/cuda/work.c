@@ -150,11 +150,11 @@ void work_fail_numerically(struct work *work, int64_t info, const char *meaning)
     outcome_fail(work->outcome, GPULAPACK_NUMERICAL, "%s (info = %lld)", meaning, (long long)info);
 }
 
-void work_check_info(struct work *work, const char *meaning)
+void work_check_info(struct work *work, int64_t offset, const char *meaning)
 {
     int info = work_fetch_info(work);
     if (info > 0)
-        work_fail_numerically(work, info, meaning);
+        work_fail_numerically(work, offset + info, meaning);
     else if (info < 0)
         outcome_fail(work->outcome, GPULAPACK_GPU_ERROR, "cuSOLVER refused its argument %d", -info);
 }

@@ -104,6 +104,7 @@ void work_fetch(struct work *work, void *to, const void *from, size_t bytes);
 struct findings work_fetch_findings(struct work *work, const char *not_finite);
 #define INPUT_NOT_FINITE "an input holds NaN or infinity"
 int work_fetch_info(struct work *work);
-/* Fails the call if cuSOLVER's info is not 0. `meaning` is that of a positive one. */
-void work_check_info(struct work *work, const char *meaning);
+/* Fails the call if cuSOLVER's info is not 0. A positive one has this meaning, and LAPACK's is
+ * larger by `offset`. */
+void work_check_info(struct work *work, int64_t offset, const char *meaning);
 void work_fail_numerically(struct work *work, int64_t info, const char *meaning);

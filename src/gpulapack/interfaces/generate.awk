@@ -71,6 +71,14 @@ function link_value(word) {
     return word
 }
 
+# LAPACK reads syevr's bounds only for the range that they belong to.
+function link_field(word,    range) {
+    range = word ~ /^(lower|upper)$/ ? "v" : word ~ /^i[lu]$/ ? "i" : ""
+    if (range == "")
+        return field_of(word) " = " link_value(word)
+    return field_of(word) " = (" link_value("range") " | ' ') == '" range "' ? " link_value(word) " : 0"
+}
+
 function export_as(symbol, before, after) {
     emit("EXPORTED " returns " " symbol "(" parameters ");")
     emit("EXPORTED " returns " " symbol "(" parameters ")\n{")
@@ -92,8 +100,8 @@ function write_link(    i, word, fields, small, lengths, length_types, query, fo
         passed = join(passed, word)
         query = join(query, word != "lwork" ? word : form == "fortran" ? "&(int64_t){-1}" : "-1")
         queried += word == "lwork"
-        if (kind_of[word] != "scratch")
-            fields = join(fields, field_of(word) " = " link_value(word))
+        if (kind_of[word] != "scratch" && word != "abstol")
+            fields = join(fields, link_field(word))
         if (word ~ /^[mn]$/)
             small = small (small == "" ? "" : " || ") "is_small(" link_value(word) ")"
         if (kind_of[word] == "option" && form == "fortran") {

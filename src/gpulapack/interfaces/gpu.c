@@ -52,7 +52,6 @@ __attribute__((constructor)) static void watch_main_thread(void)
 /* The engine is the one beside this library, whatever the search paths say. */
 static void load_engine(void)
 {
-    pthread_atfork(NULL, NULL, note_fork);
     Dl_info unused;
     void *self;
     char folder[PATH_MAX] = "", path[sizeof folder + sizeof ENGINE_LIBRARY];
@@ -61,7 +60,11 @@ static void load_engine(void)
         dlinfo(self, RTLD_DI_ORIGIN, folder);
     snprintf(path, sizeof path, "%s/" ENGINE_LIBRARY, folder);
     /* Asked first, since cuSOLVER takes long to load and is of no use without it. */
-    void *library = dlopen("libcuda.so.1", RTLD_LAZY) ? dlopen(path, RTLD_LAZY) : NULL;
+    void *library = NULL;
+    if (dlopen("libcuda.so.1", RTLD_LAZY)) {
+        pthread_atfork(NULL, NULL, note_fork);
+        library = dlopen(path, RTLD_LAZY);
+    }
     if (!library || !(engine = dlsym(library, ENGINE_SYMBOL)))
         outcome_fail(&load_outcome, GPULAPACK_NO_GPU, "no NVIDIA driver, or no CUDA: %s",
                      dlerror());
@@ -79,6 +82,23 @@ const struct engine *gpu_engine(struct outcome *outcome)
     return engine;
 }
 
+/* A GPU that was too full may have room later. Finding out is slow, so a call that the host can
+ * take asks only now and then. */
+static void try_to_start(bool insist)
+{
+    enum { RETRY_S = 60 };
+    static time_t tried;
+    if (tried && (start_outcome.status != GPULAPACK_OUT_OF_MEMORY ||
+                  (!insist && time(NULL) < tried + RETRY_S)))
+        return;
+    tried = time(NULL);
+    start_outcome = (struct outcome){0};
+    engine->start(&description, &start_outcome);
+    started = start_outcome.status == GPULAPACK_SUCCESS;
+    if (started)
+        atexit(wait_at_exit);
+}
+
 bool gpu_claim(bool wait, struct outcome *outcome)
 {
     if (!gpu_engine(outcome))
@@ -89,11 +109,8 @@ bool gpu_claim(bool wait, struct outcome *outcome)
         gpu_release();
         return outcome_fail(outcome, GPULAPACK_NO_GPU, "the program is exiting");
     }
-    if (!started && start_outcome.status == GPULAPACK_SUCCESS) {
-        engine->start(&description, &start_outcome);
-        started = start_outcome.status == GPULAPACK_SUCCESS;
-        atexit(wait_at_exit);
-    }
+    if (!started)
+        try_to_start(wait);
     if (started)
         return true;
     *outcome = start_outcome;

@@ -69,12 +69,14 @@ static struct cost cost_of(const struct call *call)
                              3.5e10};
     case GESVD:
     case GESDD:
-        return call->jobu == 'N' && call->jobvt == 'N' ? (struct cost){2 * qr, 5e-5, 6e11, 8e9}
-                                                       : (struct cost){9 * qr, 2.5e-5, 4e12, 8e9};
+        return !wants_singular_vectors(call) ? (struct cost){2 * qr, 5e-5, 6e11, 8e9}
+                                             : (struct cost){9 * qr, 2.5e-5, 4e12, 8e9};
     case GEEV:
         return (struct cost){(call->jobvr == 'V' ? 25 : 10) * cube, 2e-4, 8e11, 5e9};
     default:
-        return (struct cost){(call->jobz == 'V' ? 4 : 2) * cube, 1.2e-5, 4e12, 1e10};
+        /* The GPU finds the vectors in any case. */
+        return call->jobz == 'V' ? (struct cost){4 * cube, 1.2e-5, 4e12, 1e10}
+                                 : (struct cost){2 * cube, 1.2e-5, 2e12, 1e10};
     }
 }
 
@@ -148,11 +150,12 @@ struct forecast forecast_for(struct call *call, const struct host *host)
     double flops = fmax(1, cost.flops) * (is_complex(call->precision) ? 4 : 1);
     double columns = (double)(call->k ? call->k : order_of(call)), bytes = bytes_moved(call);
     const struct gpu_description *gpu = gpu_started();
+    enum precision on_gpu = wants_singular_vectors(call) ? PRECISION_D : call->precision;
     struct forecast forecast = {.bucket = (int)least(BUCKETS - 1, ilogb(flops))};
     forecast.modelled[ON_HOST] = flops / cost.core_flops / host_strength(host, flops) *
                                  (double)real_bytes(call->precision) / 8;
     forecast.modelled[ON_GPU] = CALL_OVERHEAD_S + columns * cost.gpu_seconds_per_column +
-                                flops / cost.gpu_flops / (gpu ? gpu->speed[call->precision] : 1) +
+                                flops / cost.gpu_flops / (gpu ? gpu->speed[on_gpu] : 1) +
                                 bytes / fmin(LINK_BYTES, cores_once() * STAGING_BYTES_PER_CORE);
     struct experience *by_bucket = experiences[call->routine][call->precision];
     unsigned calls = ++by_bucket[forecast.bucket].calls;

@@ -1,11 +1,12 @@
 #include "link/geev.h"
 
 #include <math.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #define WIDEST_RATIO 16
 
-/* Two matrices that share a diagonal are taken for one, which costs only time. */
+/* Two matrices with the same hash are taken for one, which costs only time. */
 static uint64_t hash_of_diagonal(const struct call *call)
 {
     size_t size = scalar_bytes(call->precision);
@@ -19,11 +20,11 @@ static uint64_t hash_of_diagonal(const struct call *call)
 
 bool involves_left_vectors(const struct call *call)
 {
-    static _Atomic uint64_t last;
-    uint64_t hash = hash_of_diagonal(call);
+    static atomic_bool marks[1 << 16];
+    atomic_bool *mark = &marks[(hash_of_diagonal(call) >> 24) % COUNT_OF(marks)];
     if (call->jobvl == 'V')
-        last = hash;
-    return call->jobvl == 'V' || hash == last;
+        *mark = true;
+    return *mark;
 }
 
 bool needs_balancing(const struct call *call)

@@ -2,7 +2,7 @@
 
 #include "interfaces/surroundings.h"
 #include "link/settings.h"
-#include "model/call.h"
+#include "model/anchor.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -10,9 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Only the linker uses it: see anchor.c. */
-void iladiag_(void);
-__attribute__((used)) static void (*const anchor)(void) = iladiag_;
+/* Only the linker uses it. */
+__attribute__((used)) static int64_t (*const anchor)(char, char) = LAPACKE_lsame;
 
 static void *open_holder(const void *address)
 {
@@ -38,18 +37,6 @@ static int list_library(struct dl_phdr_info *library, size_t size, void *list)
     return 0;
 }
 
-/* For a program that was linked with no LAPACK, or by a linker that dropped it all the same. */
-static void *load_a_lapack(const char *name)
-{
-    static const char *const usual[] = {"libflexiblas.so.3", "libmkl_rt.so.2",
-                                        "libopenblas.so.0",  "liblapack.so.3",
-                                        "liblapacke.so.3",   "libopenblas64_.so.0"};
-    void *found = NULL;
-    for (int i = 0; !found && i < COUNT_OF(usual); i++)
-        found = look_in(dlopen(usual[i], RTLD_LAZY), name);
-    return found;
-}
-
 static _Noreturn void give_up(const char *name, const char *detail)
 {
     fprintf(stderr,
@@ -58,6 +45,27 @@ static _Noreturn void give_up(const char *name, const char *detail)
             "or link with -Wl,--no-as-needed before it.\n",
             name, detail ? ": " : "", detail ? detail : "");
     exit(127);
+}
+
+/* For a program that was linked with no LAPACK, or by a linker that dropped it all the same. */
+static void *load_a_lapack(const char *name)
+{
+    static const char *const usual[] = {"libflexiblas.so.3", "libmkl_rt.so.2",
+                                        "libopenblas.so.0",  "liblapack.so.3",
+                                        "liblapacke.so.3",   "libopenblas64_.so.0"};
+    /* The linker took iladiag_ from a static LAPACK, and none of the routines that we have. */
+    if (iladiag_("?", 1) == -1 && !strstr(name, "64"))
+        give_up(name, "the program's own has 64-bit integers, and is static or lacks it");
+    for (int i = 0; i < COUNT_OF(usual); i++) {
+        void *found = look_in(dlopen(usual[i], RTLD_LAZY), name);
+        if (!found)
+            continue;
+        if (settings.log != LOG_NOTHING)
+            fprintf(stderr, "gpulapack: the program has no shared LAPACK with %s; using %s\n", name,
+                    usual[i]);
+        return found;
+    }
+    return NULL;
 }
 
 void (*host_routine(const struct host *host, const char *name))(void)

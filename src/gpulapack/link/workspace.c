@@ -44,6 +44,7 @@ static struct sizes least_sizes(const struct call *call)
     case GELS:
         return (struct sizes){.work = small + most(small, call->nrhs)};
     case SYEV:
+    case SYGV:
         return (struct sizes){.work = (complex ? 2 : 3) * n - 1};
     case SYEVD:
     case SYGVD:

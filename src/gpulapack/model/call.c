@@ -53,8 +53,9 @@ static const char *prepare_options(struct call *call)
     case SYEV:
     case SYEVD:
     case SYEVR:
+    case SYGV:
     case SYGVD:
-        REQUIRE(itype, call->routine != SYGVD || (call->itype >= 1 && call->itype <= 3));
+        REQUIRE(itype, !is_generalised(call->routine) || (call->itype >= 1 && call->itype <= 3));
         REQUIRE_OPTION(jobz, "NV");
         /* fall through */
     case POTRF:

@@ -25,6 +25,7 @@ enum routine {
     SYEV,
     SYEVD,
     SYEVR,
+    SYGV,
     SYGVD,
     GESVD,
     GESDD,
@@ -49,7 +50,7 @@ struct call {
     bool row_major, wide_integers;
     char uplo, trans, side, jobz, jobu, jobvt, jobvl, jobvr, range;
     int64_t m, n, k, nrhs, itype, il, iu;
-    double lower, upper, abstol;
+    double lower, upper;
     struct array a, b, c, u, vt, z, vl, vr, tau, w, s, wr, wi, wc, ipiv;
     void *found, *isuppz; /* in host memory */
     int64_t lwork, lrwork, liwork;
@@ -95,10 +96,25 @@ static inline enum family family_of(enum routine routine)
                               : FAMILY_GEEV;
 }
 
+static inline bool is_generalised(enum routine routine)
+{
+    return routine == SYGV || routine == SYGVD;
+}
+
+static inline bool wants_singular_vectors(const struct call *call)
+{
+    return family_of(call->routine) == FAMILY_SVD && (call->jobu != 'N' || call->jobvt != 'N');
+}
+
 /* The shorter side of the matrix. A routine for square matrices has no m. */
 static inline int64_t order_of(const struct call *call)
 {
     return call->m ? least(call->m, call->n) : call->n;
+}
+
+static inline char *element_at(struct array array, int64_t row, int64_t column, size_t size)
+{
+    return (char *)array.data + (size_t)(row + column * array.ld) * size;
 }
 
 static inline double read_real(const void *reals, enum precision precision, int64_t i)

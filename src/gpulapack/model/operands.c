@@ -74,11 +74,11 @@ static void list_symmetric(struct operands *operands, struct call *call)
     bool vectors = call->jobz == 'V', subset = call->routine == SYEVR;
     struct operand *a = MATRIX(a, triangle(call), vectors && !subset ? full(n, n) : nothing);
     a->hermitian = true;
-    a->spoiled = !vectors || subset || call->routine == SYGVD;
+    a->spoiled = !vectors || subset || is_generalised(call->routine);
     VECTOR(w, REAL, 0, subset ? call->found_count : n);
     if (subset)
         MATRIX(z, nothing, vectors ? full(n, call->found_count) : nothing);
-    if (call->routine == SYGVD)
+    if (is_generalised(call->routine))
         MATRIX(b, triangle(call), triangle(call))->hermitian = true;
 }
 

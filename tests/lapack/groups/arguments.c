@@ -2,8 +2,8 @@
 #include "sweep.h"
 
 #define WITH_OPTIONS \
-    "getrs,potrf,potrs,posv,potri,ormqr,gels,syev,syevd,syevr,sygvd,gesvd,gesdd,geev"
-#define WITH_WORK "getri,geqrf,orgqr,ormqr,gels,syev,syevd,syevr,sygvd,gesvd,gesdd,geev"
+    "getrs,potrf,potrs,posv,potri,ormqr,gels,syev,syevd,syevr,sygv,sygvd,gesvd,gesdd,geev"
+#define WITH_WORK "getri,geqrf,orgqr,ormqr,gels,syev,syevd,syevr,sygv,sygvd,gesvd,gesdd,geev"
 
 static void try(enum twist twist, enum gpulapack_status status, const char *routines,
                 const char *ways)

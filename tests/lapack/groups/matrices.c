@@ -50,6 +50,7 @@ void run_ranks(void)
             (struct sweep){{.twist = twist}, "syevd,syevr,sygvd,gesvd,gesdd", WAYS, true});
         in_three_shapes((struct sweep){{.twist = twist}, "geqrf,geev", "host,device", true});
     }
+    in_three_shapes((struct sweep){{.twist = WEAK_ENDS}, "syev,gesdd", "fortran,device", false});
 }
 
 void run_singular(void)
@@ -61,5 +62,5 @@ void run_singular(void)
     in_three_shapes((struct sweep){failing, "potrf,posv", WAYS, false});
     failing.m = failing.n = 40;
     failing.info += failing.n;
-    sweep((struct sweep){failing, "sygvd", WAYS, false});
+    sweep((struct sweep){failing, "sygv,sygvd", WAYS, false});
 }

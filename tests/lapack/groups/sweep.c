@@ -28,6 +28,7 @@ static const struct routine {
      check_syevr,
      false,
      {"VIU", "VAL", "VAU", "VIL", "VVL", "VVU", "VEL", "NAU", "NIL", "NVU"}},
+    {"sygv", check_sygvd, false, {"1VU", "2NL"}},
     {"sygvd", check_sygvd, false, {"1VL", "1VU", "2VL", "2VU", "3VL", "3VU", "1NU", "2NL", "3NU"}},
     {"gesvd",
      check_gesvd,

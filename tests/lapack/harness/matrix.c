@@ -140,7 +140,11 @@ static int rank_of(int rows, int columns)
 
 static double complex entry(uint64_t seed, int i, int j)
 {
-    return trial.twist == ALL_ONES ? 1 : number_for(seed << 48 | (uint64_t)i << 24 | (uint64_t)j);
+    double complex value = number_for(seed << 48 | (uint64_t)i << 24 | (uint64_t)j);
+    /* The first and last row and column are so small that their squares keep only a few bits. */
+    if (trial.twist == WEAK_ENDS && i != j && (least(i, j) == 0 || most(i, j) == trial.n - 1))
+        return value * (is_single() ? 1e-22 : 1e-161);
+    return trial.twist == ALL_ONES ? 1 : value;
 }
 
 struct matrix random_matrix(int rows, int columns)

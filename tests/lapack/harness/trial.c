@@ -14,10 +14,10 @@ enum { THRESHOLD = 50, MOST_BLOCKS = 512 };
 const char *const way_names[WAY_TOTAL] = {"fortran",   "columns",    "rows", "columns-work",
                                           "rows-work", "fortran-64", "host", "device"};
 static const char *const twist_names[TWIST_TOTAL] = {
-    "random",     "tiny",       "huge",        "half rank",     "rank one", "all ones",
-    "zero",       "graded",     "tiny column", "NaN",           "infinity", "singular",
-    "indefinite", "bad pivot",  "bad option",  "negative size", "short ld", "short work",
-    "query",      "lower case", "no memory",   "forked"};
+    "random",     "tiny",       "huge",       "half rank",   "rank one",      "all ones",
+    "weak ends",  "zero",       "graded",     "tiny column", "NaN",           "infinity",
+    "singular",   "indefinite", "bad pivot",  "bad option",  "negative size", "short ld",
+    "short work", "query",      "lower case", "no memory",   "forked"};
 
 _Thread_local struct trial trial;
 struct choices choices = {.precisions = "sdcz"};

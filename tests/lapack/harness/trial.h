@@ -21,6 +21,7 @@ enum twist {
     HALF_RANK,
     RANK_ONE,
     ALL_ONES,
+    WEAK_ENDS,
     ZERO,
     GRADED,
     TINY_COLUMN,

@@ -97,6 +97,7 @@ static void expect_generalised_pairs(int type, struct matrix a, struct matrix b,
     expect_rising(w);
 }
 
+/* And sygv. */
 void check_sygvd(void)
 {
     int n = trial.n, type = trial.options[0] - '0';
@@ -107,7 +108,8 @@ void check_sygvd(void)
     trial.twist = PLAIN;
     struct matrix b = random_hermitian(uplo, true), factor = copy_of(b), others = copy_of(w);
     trial.twist = twist;
-    if (!call("sygvd", "noonMMVWRI", type, job, uplo, n, z, factor, w))
+    if (!call(trial.routine, strcmp(trial.routine, "sygv") == 0 ? "noonMMVWr" : "noonMMVWRI", type,
+              job, uplo, n, z, factor, w))
         return;
     expect_cholesky_factor(b, factor);
     if (job == 'V') {

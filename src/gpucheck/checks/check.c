@@ -3,7 +3,6 @@
 #include "util/text.h"
 
 #include <math.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -63,14 +62,6 @@ const char *per_hour_words(const struct inquiry *inquiry)
     return facts_number(inquiry->node, FACT_UPTIME) > DAY_S ? "an hour if spread over a day"
                                                             : "an hour";
 }
-
-#define FORMAT_INTO(buffer, format)                           \
-    do {                                                      \
-        va_list arguments;                                    \
-        va_start(arguments, format);                          \
-        vsnprintf(buffer, sizeof(buffer), format, arguments); \
-        va_end(arguments);                                    \
-    } while (0)
 
 void healthy(struct inquiry *inquiry, const char *format, ...)
 {

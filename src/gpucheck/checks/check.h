@@ -73,3 +73,7 @@ bool judge_wrong_sms(struct inquiry *inquiry);
 #define ADVICE_COOLING "look at the fans, the air or water flow, and the heat sink"
 #define ADVICE_RESEAT "power off, reseat the card and its riser, and check the slot's BIOS settings"
 #define ADVICE_POWER "check the power supplies, and reseat the card's power cables"
+/* These two follow the word "rerun". */
+#define ADVICE_ALONE "when nothing else uses the GPU"
+#define ADVICE_FABRIC \
+    "after starting Fabric Manager (nvidia-fabricmanager), at the driver's version"

@@ -11,8 +11,7 @@ static const struct {
     enum remedy remedy;
     const char *advice;
 } errors[] = {
-    {cudaErrorSystemNotReady, VERDICT_FAIL, REMEDY_RERUN,
-     "after starting Fabric Manager (nvidia-fabricmanager), at the driver's version"},
+    {cudaErrorSystemNotReady, VERDICT_FAIL, REMEDY_RERUN, ADVICE_FABRIC},
     {cudaErrorECCUncorrectable, VERDICT_FAIL, REMEDY_RESET, RESET_OR_RETURN},
     {cudaErrorNvlinkUncorrectable, VERDICT_FAIL, REMEDY_RESET, RESET_OR_RETURN},
     {cudaErrorLaunchFailure, VERDICT_FAIL, REMEDY_RESET, RESET_OR_RETURN},

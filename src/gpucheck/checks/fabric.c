@@ -17,8 +17,7 @@ static void judge(struct inquiry *inquiry)
         found(inquiry, VERDICT_UNDETERMINED, REMEDY_RERUN, "in a few minutes",
               "Fabric Manager's set-up is %s, %.0f s after boot", state, uptime);
     else if (starting)
-        found(inquiry, VERDICT_FAIL, REMEDY_RERUN,
-              "after starting Fabric Manager (nvidia-fabricmanager), at the driver's version",
+        found(inquiry, VERDICT_FAIL, REMEDY_RERUN, ADVICE_FABRIC,
               "Fabric Manager's set-up is %s, so CUDA cannot start", state);
     else
         found(inquiry, strcmp(state, "limited") == 0 ? VERDICT_WARN : VERDICT_FAIL, REMEDY_REBOOT,

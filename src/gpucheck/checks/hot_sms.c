@@ -14,10 +14,10 @@ static void judge(struct inquiry *inquiry)
         judge_wrong_sms(inquiry);
 
     if (tested < sms)
-        found(inquiry, VERDICT_UNDETERMINED, REMEDY_RERUN, "when nothing else uses the GPU",
+        found(inquiry, VERDICT_UNDETERMINED, REMEDY_RERUN, ADVICE_ALONE,
               "only %.0f of %.0f SMs took part", tested, sms);
     else if (excess > allowed && facts_number(inquiry->gpu, FACT_LOAD_INTRUDERS) > 0)
-        found(inquiry, VERDICT_UNDETERMINED, REMEDY_RERUN, "when nothing else uses the GPU",
+        found(inquiry, VERDICT_UNDETERMINED, REMEDY_RERUN, ADVICE_ALONE,
               "an SM was slow, but another process began to use the GPU");
     else if (excess > allowed)
         found_by(

@@ -46,10 +46,9 @@ static void judge(struct inquiry *inquiry)
         return;
     int count = facts_rows(inquiry->node, FACT_IB_PORTS);
     /* Ethernet ports count only on a node that has no others, where they are the RoCE fabric. */
-    const char *layer = "Ethernet";
-    for (int i = 0; i < count; i++)
-        if (is(facts_row(inquiry->node, FACT_IB_PORTS, i), "link_layer", "InfiniBand"))
-            layer = "InfiniBand";
+    const char *layer = facts_find_row(inquiry->node, FACT_IB_PORTS, "link_layer", "InfiniBand")
+                            ? "InfiniBand"
+                            : "Ethernet";
 
     double due = limit_of(inquiry, SET_IB_PORTS), due_gbps = limit_of(inquiry, SET_IB_GBPS);
     int ports = 0, good = 0;

@@ -85,9 +85,7 @@ static void inquire(struct inquiry *inquiry, const struct report *report,
 
 static void add_result(struct report *report, const struct result *result)
 {
-    report->results =
-        xrealloc(report->results, (size_t)report->result_count + 1, sizeof *report->results);
-    report->results[report->result_count++] = *result;
+    APPENDED(report->results, report->result_count) = *result;
     if (result->verdict > report->verdict)
         report->verdict = result->verdict;
 }

@@ -11,14 +11,6 @@ struct set_aside {
     double harmless, old, acknowledged;
 };
 
-static const json_t *row_with_address(const struct facts *node, enum fact list, const char *pci)
-{
-    for (int i = 0; i < facts_rows(node, list); i++)
-        if (strcmp(row_text(facts_row(node, list, i), "pci"), pci) == 0)
-            return facts_row(node, list, i);
-    return NULL;
-}
-
 static bool only_saved(const struct facts *node, const json_t *event)
 {
     static const char *const columns[] = {"kind", "code", "detail", "pci"};
@@ -45,7 +37,8 @@ static bool log_unread(const struct facts *node)
 static bool hidden_from_us(const struct report *report, const json_t *event)
 {
     enum { XID_OFF_THE_BUS = 79 };
-    const json_t *on_bus = row_with_address(&report->node, FACT_BUS_GPUS, row_text(event, "pci"));
+    const json_t *on_bus =
+        facts_find_row(&report->node, FACT_BUS_GPUS, "pci", row_text(event, "pci"));
     enum bus_standing standing = on_bus ? bus_standing(report, on_bus) : BUS_UNACCOUNTED;
     struct event_type type = event_type_of_row(event);
     bool gone = type.kind == EVENT_OFF_BUS || type.kind == EVENT_INIT_FAILED ||
@@ -59,7 +52,7 @@ static bool concerns(const struct inquiry *inquiry, const json_t *event)
     if (inquiry->gpu)
         return facts_text_is(inquiry->gpu, FACT_PCI, pci);
     return !pci[0] || (report_find_gpu(inquiry->report, FACT_PCI, pci) < 0 &&
-                       !row_with_address(inquiry->node, FACT_LEFT_OUT, pci) &&
+                       !facts_find_row(inquiry->node, FACT_LEFT_OUT, "pci", pci) &&
                        !hidden_from_us(inquiry->report, event));
 }
 

@@ -59,10 +59,10 @@ static void judge(struct inquiry *inquiry)
     if (errors > 0)
         describe_errors(inquiry, errors);
     else if (percent < needed)
-        found(inquiry, VERDICT_UNDETERMINED, REMEDY_RERUN, "when nothing else uses the GPU",
+        found(inquiry, VERDICT_UNDETERMINED, REMEDY_RERUN, ADVICE_ALONE,
               "only %.1f%% of free memory was tested; %g%% is needed", percent, needed);
     else if (!shared && free_percent < least_free && !(held_bytes <= excused_bytes))
-        found(inquiry, VERDICT_UNDETERMINED, REMEDY_RERUN, "when nothing else uses the GPU",
+        found(inquiry, VERDICT_UNDETERMINED, REMEDY_RERUN, ADVICE_ALONE,
               "only %.1f%% of memory was free to test", free_percent);
     else if (errors == 0 && percent >= needed)
         healthy(inquiry, "no errors in %.1f GB, %.1f%% of free memory (at least %g%%)",

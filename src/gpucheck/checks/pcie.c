@@ -3,12 +3,6 @@
 #include "model/expected.h"
 #include "model/gpu_models.h"
 
-static bool is_calibrated(const struct facts *gpu)
-{
-    const struct gpu_model *model = gpu_model_of(gpu);
-    return model && model->calibration;
-}
-
 static void judge_width(struct inquiry *inquiry)
 {
     const struct facts *gpu = inquiry->gpu;
@@ -17,7 +11,7 @@ static void judge_width(struct inquiry *inquiry)
     double expected = expected_pcie_width(inquiry->config, gpu);
     bool stated = config_stated(inquiry->config, gpu, SET_PCIE_WIDTH);
     /* A hypervisor may show any link that it likes. */
-    bool believed = stated || is_calibrated(gpu) || !gpu_is_in_a_guest(gpu);
+    bool believed = stated || gpu_is_calibrated(gpu) || !gpu_is_in_a_guest(gpu);
 
     if (width < expected && (stated || width < slot))
         found_by(inquiry, BASIS_LIMIT, believed ? VERDICT_FAIL : VERDICT_WARN, REMEDY_RESEAT,
@@ -37,7 +31,7 @@ static void judge_slot(struct inquiry *inquiry)
 {
     enum { OLDEST_SERVER_GENERATION = 3 };
     const struct facts *gpu = inquiry->gpu;
-    bool calibrated = is_calibrated(gpu);
+    bool calibrated = gpu_is_calibrated(gpu);
     double slot = facts_number(gpu, FACT_PCIE_GENERATION_MAX);
     double stated = limit_of(inquiry, SET_PCIE_GENERATION);
     double due = number_or(stated, facts_number(gpu, FACT_PCIE_GENERATION_CARD));

@@ -40,7 +40,7 @@ static void judge(struct inquiry *inquiry)
     else if (!fails && lowest >= limit_of(inquiry, SET_PEER_WARN))
         healthy(inquiry, "at least %.0f%% of the others' rates", floor(lowest));
     else if (facts_number(gpu, FACT_LOAD_INTRUDERS) > 0)
-        found(inquiry, VERDICT_UNDETERMINED, REMEDY_RERUN, "when nothing else uses the GPU",
+        found(inquiry, VERDICT_UNDETERMINED, REMEDY_RERUN, ADVICE_ALONE,
               "slower than the others, but another process began to use the GPU");
     else
         found_by(

@@ -6,13 +6,12 @@
 
 static double least_percent(const struct inquiry *inquiry)
 {
-    const struct gpu_model *model = gpu_model_of(inquiry->gpu);
     if (config_stated(inquiry->config, inquiry->gpu, SET_POWER_REACHED))
         return limit_of(inquiry, SET_POWER_REACHED);
     if (config_stated(inquiry->config, inquiry->gpu, SET_SM_CLOCK))
         return 0;
-    return model && model->calibration ? limit_of(inquiry, SET_POWER_REACHED)
-                                       : UNCALIBRATED_PERCENT;
+    return gpu_is_calibrated(inquiry->gpu) ? limit_of(inquiry, SET_POWER_REACHED)
+                                           : UNCALIBRATED_PERCENT;
 }
 
 static void judge(struct inquiry *inquiry)

@@ -36,10 +36,10 @@ static void blame_off_the_bus(struct inquiry *inquiry)
 {
     const struct report *report = inquiry->report;
     for (int gpu = 0; gpu < report->gpu_count; gpu++) {
-        bool on_bus = !facts_known(&report->gpus[gpu], FACT_PCI);
-        for (int i = 0; i < facts_rows(inquiry->node, FACT_BUS_GPUS); i++)
-            on_bus |= facts_text_is(&report->gpus[gpu], FACT_PCI,
-                                    row_text(facts_row(inquiry->node, FACT_BUS_GPUS, i), "pci"));
+        const struct facts *facts = &report->gpus[gpu];
+        bool on_bus =
+            !facts_known(facts, FACT_PCI) ||
+            facts_find_row(inquiry->node, FACT_BUS_GPUS, "pci", facts_text(facts, FACT_PCI));
         char name[FACT_MAX_TEXT];
         report_describe_gpu(report, gpu, name, sizeof name);
         if (!on_bus)

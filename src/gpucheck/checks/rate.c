@@ -64,8 +64,8 @@ static void blame(struct inquiry *inquiry, enum verdict verdict, bool copy, cons
         facts_number(gpu, FACT_POWER_LIMIT) < facts_number(gpu, FACT_POWER_LIMIT_DEFAULT) ||
         facts_number(gpu, FACT_SM_CLOCK_SET) < facts_number(gpu, FACT_SM_CLOCK_DEFAULT);
     if (rate_excuse(gpu))
-        found(inquiry, VERDICT_UNDETERMINED, REMEDY_RERUN, "when nothing else uses the GPU",
-              "%s, but %s", evidence, rate_excuse(gpu));
+        found(inquiry, VERDICT_UNDETERMINED, REMEDY_RERUN, ADVICE_ALONE, "%s, but %s", evidence,
+              rate_excuse(gpu));
     else if (copy)
         found_by(inquiry, BASIS_SPEED, verdict,
                  verdict == VERDICT_FAIL ? REMEDY_RESEAT : REMEDY_RERUN,

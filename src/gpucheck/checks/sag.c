@@ -23,7 +23,7 @@ static void judge(struct inquiry *inquiry)
     else if (loss <= allowed)
         healthy(inquiry, "%.1f%% slower at the end (at most %g%%)", fmax(0, loss), allowed);
     else if (facts_number(inquiry->gpu, FACT_LOAD_INTRUDERS) > 0)
-        found(inquiry, VERDICT_UNDETERMINED, REMEDY_RERUN, "when nothing else uses the GPU",
+        found(inquiry, VERDICT_UNDETERMINED, REMEDY_RERUN, ADVICE_ALONE,
               "it slowed by %.0f%%, but another process began to use the GPU", loss);
     else
         found(inquiry, VERDICT_WARN, REMEDY_COOLING, ADVICE_COOLING,

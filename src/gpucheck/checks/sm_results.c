@@ -26,7 +26,7 @@ static void judge(struct inquiry *inquiry)
     if (judge_wrong_sms(inquiry))
         return;
     if (tested < sms || tested < FEWEST_VOTERS) {
-        found(inquiry, VERDICT_UNDETERMINED, REMEDY_RERUN, "when nothing else uses the GPU",
+        found(inquiry, VERDICT_UNDETERMINED, REMEDY_RERUN, ADVICE_ALONE,
               "only %.0f of %.0f SMs took part", tested, sms);
         inquiry->result.remeasure = true;
     } else if (tested >= sms) {

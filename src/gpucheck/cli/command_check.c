@@ -6,8 +6,8 @@
 #include "cli/config_file.h"
 #include "cli/output.h"
 #include "cli/progress.h"
+#include "model/gpu_names.h"
 #include "report/json_read.h"
-#include "run/ownership.h"
 #include "run/run.h"
 
 #include <string.h>

@@ -1,6 +1,7 @@
 /* gpucheck history: what the hooks found and did on this node. */
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "report/style.h"
 #include "slurm/history.h"
 #include "slurm/history_text.h"
 
@@ -16,12 +17,10 @@ int command_history(const struct invocation *call)
 
     struct output output;
     output_open(&output, call->options);
-    if (call->options->format == &format_json) {
-        json_dumpf(history, output.stream, JSON_INDENT(2) | JSON_ENSURE_ASCII);
-        fputc('\n', output.stream);
-    } else {
+    if (call->options->format == &format_json)
+        print_json(output.stream, json_incref(history), JSON_ENSURE_ASCII);
+    else
         history_print(output.stream, history);
-    }
     json_decref(history);
     if (output_close(&output, call->error) < 0)
         return -1;

@@ -8,15 +8,6 @@
 #include <math.h>
 #include <string.h>
 
-static bool lists_key(const char *keys, const char *key)
-{
-    size_t length = strlen(key);
-    for (const char *at = keys; at && (at = strstr(at, key)); at += length)
-        if ((at == keys || at[-1] == ' ') && (at[length] == ' ' || !at[length]))
-            return true;
-    return false;
-}
-
 /* A limit that is derived from the device is null. */
 static json_t *limits_of(const struct check *check, const struct config *config)
 {
@@ -24,7 +15,7 @@ static json_t *limits_of(const struct check *check, const struct config *config)
     for (enum setting setting = 0; setting < SETTING_TOTAL; setting++) {
         const struct setting_info *info = &setting_table[setting];
         double number = config_number(config, NULL, setting);
-        if (lists_key(check->limits, info->key))
+        if (check->limits && text_list_has(check->limits, ' ', info->key))
             json_object_set_new(limits, info->key,
                                 info->type == SETTING_CHOICE
                                     ? json_string(config_text(config, NULL, setting))
@@ -68,10 +59,8 @@ int command_list(const struct invocation *call)
                                              level_name(check->level), "purpose", check->purpose,
                                              "limits", limits));
     }
-    if (call->options->format == &format_json) {
-        json_dumpf(all, output.stream, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
-        fputc('\n', output.stream);
-    }
+    if (call->options->format == &format_json)
+        print_json(output.stream, json_incref(all), JSON_REAL_PRECISION(15));
     json_decref(all);
     return output_close(&output, call->error);
 }

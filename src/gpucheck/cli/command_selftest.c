@@ -5,6 +5,8 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/progress.h"
+#include "model/gpu_models.h"
+#include "report/style.h"
 #include "run/run.h"
 #include "run/selftest.h"
 #include "util/text.h"
@@ -51,7 +53,7 @@ static json_t *describe_gpu(const struct selftest *selftest, const struct report
     char name[4 * FACT_MAX_TEXT];
     report_describe_gpu(report, gpu, name, sizeof name);
     return json_pack("{sssssbsbso}", "gpu", name, "name", facts_text(&report->gpus[gpu], FACT_NAME),
-                     "finished", finished, "calibrated", slowdown_shows(&report->gpus[gpu]),
+                     "finished", finished, "calibrated", gpu_is_calibrated(&report->gpus[gpu]),
                      "faults", rows);
 }
 
@@ -129,12 +131,10 @@ int command_selftest(const struct invocation *call)
                                     "obstacles", obstacles(report, call->config));
         struct output output;
         output_open(&output, options);
-        if (options->format == &format_json) {
-            json_dumpf(summary, output.stream, JSON_INDENT(2));
-            fputc('\n', output.stream);
-        } else {
+        if (options->format == &format_json)
+            print_json(output.stream, json_incref(summary), 0);
+        else
             print_text(output.stream, summary, outcome);
-        }
         json_decref(summary);
         status = output_close(&output, call->error) < 0 ? -1 : (int)outcome;
     }

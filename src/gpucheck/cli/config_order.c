@@ -12,22 +12,13 @@ static const struct pair {
     {SET_TEMPERATURE_WARN, SET_TEMPERATURE_FAIL},
 };
 
-/* The entry that holds in a section for `model`, which may be a device id; or NULL. */
-static const struct config_entry *in_force(const struct config *config, enum setting setting,
-                                           const char *model)
-{
-    const struct gpu_model *family = gpu_model_with_id(model);
-    const struct config_entry *entry = config_find(config, setting, model);
-    if (!entry && family)
-        entry = config_find(config, setting, family->key);
-    return entry ? entry : config_find(config, setting, "");
-}
-
+/* `model` is that of a section, so it may be a device id. */
 static int check_pair(const struct config *config, struct pair pair, const char *model, int *line,
                       struct error *error)
 {
-    const struct config_entry *lower = in_force(config, pair.lower, model);
-    const struct config_entry *higher = in_force(config, pair.higher, model);
+    const struct gpu_model *family = gpu_model_with_id(model);
+    const struct config_entry *lower = config_in_force(config, pair.lower, model, family);
+    const struct config_entry *higher = config_in_force(config, pair.higher, model, family);
     if (!lower || !higher || lower->number <= higher->number)
         return 0;
     *line = lower->line > higher->line ? lower->line : higher->line;

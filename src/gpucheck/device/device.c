@@ -3,15 +3,11 @@
 #include "device/gemm/cublas.h"
 
 #include <math.h>
-#include <stdarg.h>
 #include <stdio.h>
 
 void device_step(struct device *device, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(device->step, sizeof device->step, format, arguments);
-    va_end(arguments);
+    FORMAT_INTO(device->step, format);
     channel_say(device->channel, MESSAGE_STEP, device->step);
 }
 

@@ -6,22 +6,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-static char *clean_format(const char *format, va_list arguments)
-{
-    char *text;
-    size_t size;
-    FILE *out = xmemstream(&text, &size);
-    vfprintf(out, format, arguments);
-    fclose(out);
-    return text_clean(text);
-}
-
-#define SET_FORMATTED(field, format)               \
-    do {                                           \
-        va_list arguments;                         \
-        va_start(arguments, format);               \
-        (field) = clean_format(format, arguments); \
-        va_end(arguments);                         \
+#define SET_FORMATTED(field, format)                         \
+    do {                                                     \
+        va_list arguments;                                   \
+        va_start(arguments, format);                         \
+        (field) = text_clean(vformatted(format, arguments)); \
+        va_end(arguments);                                   \
     } while (0)
 
 static struct remark *latest(struct diagnosis *diagnosis)
@@ -32,9 +22,8 @@ static struct remark *latest(struct diagnosis *diagnosis)
 void remark(struct diagnosis *diagnosis, const char *check, enum verdict verdict,
             const char *format, ...)
 {
-    diagnosis->remarks =
-        xrealloc(diagnosis->remarks, (size_t)++diagnosis->count, sizeof *diagnosis->remarks);
-    *latest(diagnosis) = (struct remark){.check = check, .verdict = verdict};
+    APPENDED(diagnosis->remarks, diagnosis->count) =
+        (struct remark){.check = check, .verdict = verdict};
     SET_FORMATTED(latest(diagnosis)->summary, format);
     if (verdict > diagnosis->verdict)
         diagnosis->verdict = verdict;

@@ -64,8 +64,7 @@ static bool read_unit(struct bytes rest, struct fatbin_unit *unit)
         uint64_t kind = bytes_number(header, ENTRY_KIND);
         if (kind != KIND_PTX && kind != KIND_MACHINE_CODE)
             continue; /* such as LTO's intermediate code, which no driver runs */
-        unit->entries = xrealloc(unit->entries, (size_t)unit->count + 1, sizeof *unit->entries);
-        unit->entries[unit->count++] = entry_from(header);
+        APPENDED(unit->entries, unit->count) = entry_from(header);
         if (kind == KIND_MACHINE_CODE) {
             has_cubins = true;
             unit->has_kernels = unit->has_kernels || cubin_has_kernels(header, body);
@@ -93,8 +92,7 @@ struct fatbin fatbin_read(struct bytes section)
             fatbin.damaged = true;
             break;
         }
-        fatbin.units = xrealloc(fatbin.units, (size_t)fatbin.count + 1, sizeof *fatbin.units);
-        fatbin.units[fatbin.count++] = unit;
+        APPENDED(fatbin.units, fatbin.count) = unit;
         rest = bytes_from(rest, header_size + body.size);
     }
     return fatbin;

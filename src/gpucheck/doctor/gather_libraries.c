@@ -94,10 +94,8 @@ static void examine_new(struct library_facts *facts)
 {
     const struct loaded *loaded =
         facts->count > 0 ? facts->all[facts->count - 1].loaded->next : facts->loader.first;
-    for (; loaded; loaded = loaded->next) {
-        facts->all = xrealloc(facts->all, (size_t)facts->count + 1, sizeof *facts->all);
-        facts->all[facts->count++] = examine(&facts->loader, loaded);
-    }
+    for (; loaded; loaded = loaded->next)
+        APPENDED(facts->all, facts->count) = examine(&facts->loader, loaded);
 }
 
 /* A CUDA runtime opens the driver's library itself, through the run path of the file it is in. */

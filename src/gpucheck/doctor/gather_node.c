@@ -14,9 +14,7 @@ static bool await(struct node_facts *node, struct worker *worker)
 {
     for (int gpu = THE_NODE; gpu < node->report->gpu_count; gpu++) {
         const struct lane *lane = worker_lane(worker, gpu);
-        while (lane->busy && !worker->ended && !worker_overdue(worker, gpu) &&
-               !worker->crew->interrupted)
-            crew_wait(worker->crew);
+        worker_await(worker, gpu);
         if (lane->busy) {
             snprintf(node->trouble, sizeof node->trouble, "%s: %s", lane->doing,
                      worker->crew->interrupted ? "interrupted"

@@ -6,16 +6,6 @@
 
 #include <string.h>
 
-#define STARTS_WITH_ANY(name, prefixes) starts_with_any(name, prefixes, COUNT_OF(prefixes))
-
-static bool starts_with_any(const char *name, const char *const prefixes[], int count)
-{
-    for (int i = 0; i < count; i++)
-        if (text_starts_with(name, prefixes[i]))
-            return true;
-    return false;
-}
-
 bool library_is(const char *name, const char *stem)
 {
     const char *rest = skip_text(name, stem);
@@ -26,7 +16,7 @@ bool is_driver_library(const char *name)
 {
     static const char *const prefixes[] = {"libcuda.so", "libnvidia-", "libnvcuvid.",
                                            "libnvoptix."};
-    return STARTS_WITH_ANY(name, prefixes);
+    return text_starts_with_any(name, prefixes, COUNT_OF(prefixes));
 }
 
 static bool is_toolkit_library(const char *name)
@@ -35,7 +25,7 @@ static bool is_toolkit_library(const char *name)
         "libcudart",   "libcublas",    "libcufft", "libcurand", "libcusolver",
         "libcusparse", "libcufile",    "libcupti", "libnpp",    "libnvjpeg",
         "libnvrtc",    "libnvJitLink", "libnvblas"};
-    return STARTS_WITH_ANY(name, prefixes);
+    return text_starts_with_any(name, prefixes, COUNT_OF(prefixes));
 }
 
 const char *nvidia_add_on(const char *name)
@@ -61,7 +51,7 @@ bool is_intel_library(const char *name)
 {
     static const char *const prefixes[] = {"libmkl_",   "libiomp5.", "libimf.",   "libsvml.",
                                            "libintlc.", "libirng.",  "libifcore", "libsycl."};
-    return STARTS_WITH_ANY(name, prefixes);
+    return text_starts_with_any(name, prefixes, COUNT_OF(prefixes));
 }
 
 bool is_openmp_runtime(const char *name)

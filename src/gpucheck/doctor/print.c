@@ -81,7 +81,5 @@ void diagnosis_print_json(FILE *out, const struct diagnosis *diagnosis,
     json_t *report =
         json_pack("{sisssoso}", "doctor_format", 1, "verdict", verdict_name(diagnosis->verdict),
                   "results", results, "binary", describe_binary(libraries));
-    json_dumpf(report, out, JSON_INDENT(2));
-    fputc('\n', out);
-    json_decref(report);
+    print_json(out, report, 0);
 }

@@ -1,12 +1,12 @@
 #include "fabric/agents.h"
 
 #include "fabric/protocol.h"
+#include "util/command.h"
 
 #include <errno.h>
 #include <limits.h>
 #include <poll.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -50,16 +50,13 @@ int agents_start(struct agents *agents, int count, const char *config_path, stru
     unsetenv("SLURM_LABELIO");
     unsetenv("SLURM_UNBUFFEREDIO");
 
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-    *agents = (struct agents){.count = count, .fd = ends[0]};
-    int cause = posix_spawnp(&agents->srun, argv[0], &actions, NULL, (char *const *)argv, environ);
-    posix_spawn_file_actions_destroy(&actions);
+    pid_t srun = command_start(argv, (int[]){ends[1], ends[1], STDERR_FILENO}, false, error);
     close(ends[1]);
-    if (cause)
-        return error_set(error, "srun: %s", strerror(cause));
+    if (srun < 0) {
+        close(ends[0]);
+        return -1;
+    }
+    *agents = (struct agents){.count = count, .srun = srun, .fd = ends[0]};
     signal(SIGINT, note_signal);
     signal(SIGTERM, note_signal);
     return 0;

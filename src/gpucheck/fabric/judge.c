@@ -5,7 +5,6 @@
 #include "util/text.h"
 
 #include <math.h>
-#include <stdarg.h>
 #include <stdlib.h>
 
 #define FAIL_SHARE 0.1
@@ -51,10 +50,7 @@ struct pair *fabric_weigh_pairs(const struct fabric *fabric, const struct config
 PRINTF_LIKE(3)
 static void add(struct fabric *fabric, struct fabric_finding finding, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(finding.summary, sizeof finding.summary, format, arguments);
-    va_end(arguments);
+    FORMAT_INTO(finding.summary, format);
     fabric->findings =
         xrealloc(fabric->findings, (size_t)fabric->finding_count + 1, sizeof finding);
     int place = fabric->finding_count++;

@@ -35,9 +35,7 @@ static int list_nodes(struct fabric *fabric, struct error *error)
     if (!names)
         return -1;
     for (char *rest = names, *name; (name = strsep(&rest, "\n")) && name[0];) {
-        fabric->nodes =
-            xrealloc(fabric->nodes, (size_t)fabric->node_count + 1, sizeof *fabric->nodes);
-        struct fabric_node *node = &fabric->nodes[fabric->node_count++];
+        struct fabric_node *node = &APPENDED(fabric->nodes, fabric->node_count);
         *node =
             (struct fabric_node){.trouble = "gpucheck gave no answer there; see srun's messages"};
         text_copy(node->name, sizeof node->name, text_clean(name));

@@ -81,7 +81,5 @@ void fabric_print_json(FILE *out, const struct fabric *fabric)
                                verdict_name(fabric->verdict), "findings", findings, "all_nodes",
                                fabric->whole_ran ? describe(&fabric->whole, NULL) : NULL, "pairs",
                                pairs, "nodes", nodes);
-    json_dumpf(report, out, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
-    fputc('\n', out);
-    json_decref(report);
+    print_json(out, report, JSON_REAL_PRECISION(15));
 }

@@ -1,17 +1,9 @@
-/* Lists that grow, and hosts gathered under what they have in common. */
+/* Hosts gathered under what they have in common. */
 #pragma once
 
 #include "util/base.h"
 
 #include <jansson.h>
-
-/* The new last element of `array`, to be assigned to. */
-#define APPENDED(array, count)                                                       \
-    (*((array) = xrealloc(array, (size_t)(count) + 1, sizeof(__typeof__(*(array)))), \
-       &(array)[(count)++]))
-
-/* Malloc'ed. */
-char *formatted(const char *format, ...) PRINTF_LIKE(1);
 
 struct hosts {
     const char **names; /* borrowed */

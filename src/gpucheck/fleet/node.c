@@ -2,7 +2,6 @@
 
 #include "checks/between.h"
 #include "checks/rate.h"
-#include "fleet/lists.h"
 #include "model/expected.h"
 #include "util/text.h"
 
@@ -11,14 +10,6 @@
 #include <string.h>
 
 #define DAY_S 86400.0
-
-static bool runs_a_job(const struct facts *gpu)
-{
-    for (int i = 0; i < facts_rows(gpu, FACT_PROCESSES); i++)
-        if (!row_flag(facts_row(gpu, FACT_PROCESSES, i), "monitor"))
-            return true;
-    return false;
-}
 
 static void set_limits(struct figure *figure, const struct measure *measure,
                        const struct config *config, const struct facts *gpu)
@@ -50,7 +41,7 @@ static void describe(struct member *member, const struct facts *own, const struc
     member->device_id = xstrdup(facts_text(gpu, FACT_DEVICE_ID));
     member->power_limit_w = number_or(setup_power_limit(gpu), 0);
     member->capped = setup_power_limit(gpu) < round(facts_number(gpu, FACT_POWER_LIMIT_DEFAULT));
-    member->disturbed = rate_excuse(own) || runs_a_job(own);
+    member->disturbed = rate_excuse(own) || gpu_runs_a_job(own);
     member->figures = xcalloc((size_t)measure_count, sizeof *member->figures);
     for (int m = 0; m < measure_count; m++)
         member->figures[m] =

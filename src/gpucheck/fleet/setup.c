@@ -1,6 +1,5 @@
 #include "fleet/setup.h"
 
-#include "fleet/lists.h"
 #include "model/gpu_models.h"
 
 #include <math.h>

@@ -4,21 +4,10 @@
 
 #include <string.h>
 
-static bool any_row_has(const struct facts *node, enum fact list, const char *column,
-                        const char *text)
-{
-    for (int i = 0; i < facts_rows(node, list); i++) {
-        const char *cell = row_text(facts_row(node, list, i), column);
-        if (text ? strcmp(cell, text) == 0 : cell[0] != '\0')
-            return true;
-    }
-    return false;
-}
-
 static bool is_for_display(const struct facts *node, const json_t *row)
 {
     const char *id = row_text(row, "device_id");
-    if (gpu_model_with_id(id) || any_row_has(node, FACT_BUS_3D, "pci", row_text(row, "pci")))
+    if (gpu_model_with_id(id) || facts_find_row(node, FACT_BUS_3D, "pci", row_text(row, "pci")))
         return false;
     for (int i = 0; i < facts_rows(node, FACT_BUS_GPUS); i++) {
         const json_t *other = facts_row(node, FACT_BUS_GPUS, i);
@@ -33,15 +22,17 @@ static bool is_for_display(const struct facts *node, const json_t *row)
  * shows no bindings at all. */
 static bool may_be_bound(const struct facts *node, const json_t *row)
 {
-    return strcmp(row_text(row, "driver"), "nvidia") == 0 ||
-           !any_row_has(node, FACT_BUS_GPUS, "driver", NULL);
+    for (int i = 0; i < facts_rows(node, FACT_BUS_GPUS); i++)
+        if (row_text(facts_row(node, FACT_BUS_GPUS, i), "driver")[0])
+            return strcmp(row_text(row, "driver"), "nvidia") == 0;
+    return true;
 }
 
 static bool known_to_be_confined(const struct facts *node)
 {
     return facts_flag(node, FACT_CONFINED) || facts_flag(node, FACT_PRIVATE_DEV) ||
            facts_text_is(node, FACT_CONTROL_DEVICE, "confined") ||
-           any_row_has(node, FACT_BUS_GPUS, "device_file", "confined");
+           facts_find_row(node, FACT_BUS_GPUS, "device_file", "confined");
 }
 
 enum bus_standing bus_standing(const struct report *report, const json_t *row)
@@ -49,7 +40,8 @@ enum bus_standing bus_standing(const struct report *report, const json_t *row)
     const struct facts *node = &report->node;
     const char *pci = row_text(row, "pci"), *driver = row_text(row, "driver");
     const char *device_file = row_text(row, "device_file");
-    if (report_find_gpu(report, FACT_PCI, pci) >= 0 || any_row_has(node, FACT_LEFT_OUT, "pci", pci))
+    if (report_find_gpu(report, FACT_PCI, pci) >= 0 ||
+        facts_find_row(node, FACT_LEFT_OUT, "pci", pci))
         return BUS_SHOWN;
     if (strstr(driver, "vfio") || strcmp(driver, "pci-stub") == 0)
         return BUS_FOR_A_GUEST;

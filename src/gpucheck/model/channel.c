@@ -3,7 +3,6 @@
 #include "util/text.h"
 
 #include <errno.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -79,20 +78,14 @@ void emit_flag(struct channel channel, enum fact fact, bool flag)
 void emit_text(struct channel channel, enum fact fact, const char *format, ...)
 {
     char text[FACT_MAX_TEXT];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
+    FORMAT_INTO(text, format);
     emit_value(channel, fact, json_clean_text(text));
 }
 
 void emit_unread(struct channel channel, enum fact fact, const char *format, ...)
 {
     char reason[FACT_MAX_TEXT];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(reason, sizeof reason, format, arguments);
-    va_end(arguments);
+    FORMAT_INTO(reason, format);
     send_packet(channel, MESSAGE_UNREAD, fact, reason, NULL);
 }
 

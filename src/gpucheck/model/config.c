@@ -24,8 +24,7 @@ const struct setting_info setting_table[SETTING_TOTAL] = {
 
 void config_add(struct config *config, struct config_entry entry)
 {
-    config->entries = xrealloc(config->entries, (size_t)config->entry_count + 1, sizeof entry);
-    config->entries[config->entry_count++] = entry;
+    APPENDED(config->entries, config->entry_count) = entry;
 }
 
 void config_clear(struct config *config)
@@ -45,6 +44,15 @@ const struct config_entry *config_find(const struct config *config, enum setting
     return NULL;
 }
 
+const struct config_entry *config_in_force(const struct config *config, enum setting setting,
+                                           const char *id, const struct gpu_model *model)
+{
+    const struct config_entry *entry = id[0] ? config_find(config, setting, id) : NULL;
+    if (!entry && model)
+        entry = config_find(config, setting, model->key);
+    return entry ? entry : config_find(config, setting, "");
+}
+
 static const struct config_entry *most_specific(const struct config *config,
                                                 const struct facts *gpu, enum setting setting)
 {
@@ -54,13 +62,9 @@ static const struct config_entry *most_specific(const struct config *config,
         first++;
     if (first == config->entry_count)
         return NULL;
-    const struct gpu_model *model = gpu ? gpu_model_of(gpu) : NULL;
-    const struct config_entry *entry = NULL;
-    if (gpu && facts_known(gpu, FACT_DEVICE_ID))
-        entry = config_find(config, setting, facts_text(gpu, FACT_DEVICE_ID));
-    if (!entry && model)
-        entry = config_find(config, setting, model->key);
-    return entry ? entry : config_find(config, setting, "");
+    return gpu ? config_in_force(config, setting, facts_text(gpu, FACT_DEVICE_ID),
+                                 gpu_model_of(gpu))
+               : config_find(config, setting, "");
 }
 
 double config_number(const struct config *config, const struct facts *gpu, enum setting setting)

@@ -50,6 +50,11 @@ void config_clear(struct config *config);
 const struct config_entry *config_find(const struct config *config, enum setting setting,
                                        const char *model);
 
+/* The entry for the device id, or else for the model (which may be NULL), or else for all GPUs. */
+struct gpu_model;
+const struct config_entry *config_in_force(const struct config *config, enum setting setting,
+                                           const char *id, const struct gpu_model *model);
+
 /* The most specific value: for the GPU's device id, its model, all GPUs, or the default.
  * `gpu` may be NULL. A number that is not set is NaN. */
 double config_number(const struct config *config, const struct facts *gpu, enum setting setting);

@@ -4,7 +4,6 @@
 
 #include <limits.h>
 #include <math.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -160,10 +159,7 @@ void facts_set_flag(struct facts *facts, enum fact fact, bool flag)
 void facts_set_text(struct facts *facts, enum fact fact, const char *format, ...)
 {
     char text[FACT_MAX_TEXT];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
+    FORMAT_INTO(text, format);
     set_own(facts, fact, json_clean_text(text));
 }
 
@@ -245,6 +241,15 @@ int facts_rows(const struct facts *facts, enum fact fact)
 const json_t *facts_row(const struct facts *facts, enum fact fact, int index)
 {
     return json_array_get(facts->value[fact], (size_t)index);
+}
+
+const json_t *facts_find_row(const struct facts *facts, enum fact fact, const char *column,
+                             const char *text)
+{
+    for (int i = 0; i < facts_rows(facts, fact); i++)
+        if (strcmp(row_text(facts_row(facts, fact, i), column), text) == 0)
+            return facts_row(facts, fact, i);
+    return NULL;
 }
 
 double row_number(const json_t *row, const char *column)

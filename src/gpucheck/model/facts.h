@@ -94,6 +94,9 @@ bool facts_text_is(const struct facts *facts, enum fact fact, const char *text);
 int facts_code(const struct facts *facts, enum fact fact, int fallback);
 
 const json_t *facts_row(const struct facts *facts, enum fact fact, int index);
+/* The first row with this text in the column, or NULL. */
+const json_t *facts_find_row(const struct facts *facts, enum fact fact, const char *column,
+                             const char *text);
 double row_number(const json_t *row, const char *column);
 bool row_flag(const json_t *row, const char *column);
 const char *row_text(const json_t *row, const char *column);

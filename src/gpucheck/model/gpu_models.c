@@ -134,6 +134,12 @@ bool gpu_takes_a_bridge(const struct facts *gpu)
     return gpu_has_trait(gpu, TRAIT_BRIDGE) && !gpu_has_trait(gpu, TRAIT_C2C);
 }
 
+bool gpu_is_calibrated(const struct facts *gpu)
+{
+    const struct gpu_model *model = gpu_model_of(gpu);
+    return model && model->calibration;
+}
+
 bool gpu_is_on_nvswitch(const struct facts *gpu)
 {
     return facts_known(gpu, FACT_FABRIC_STATE) && !gpu_takes_a_bridge(gpu);

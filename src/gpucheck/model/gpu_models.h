@@ -40,6 +40,9 @@ const struct gpu_model *gpu_model_with_id(const char *id);
 const struct gpu_model *gpu_model_of(const struct facts *gpu);
 bool gpu_has_trait(const struct facts *gpu, enum model_trait trait);
 bool gpu_takes_a_bridge(const struct facts *gpu);
+
+/* Only then are its limits tight. */
+bool gpu_is_calibrated(const struct facts *gpu);
 /* Then every link goes to a switch, whichever other GPUs a virtual machine was given. */
 bool gpu_is_on_nvswitch(const struct facts *gpu);
 

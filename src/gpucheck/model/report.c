@@ -125,6 +125,14 @@ bool gpu_is_in_a_guest(const struct facts *gpu)
            facts_text_is(gpu, FACT_VIRTUALIZATION, "vgpu");
 }
 
+bool gpu_runs_a_job(const struct facts *gpu)
+{
+    for (int i = 0; i < facts_rows(gpu, FACT_PROCESSES); i++)
+        if (!row_flag(facts_row(gpu, FACT_PROCESSES, i), "monitor"))
+            return true;
+    return false;
+}
+
 bool gpus_alike(const struct facts *gpu, const struct facts *other)
 {
     return json_equal(gpu->value[FACT_DEVICE_ID], other->value[FACT_DEVICE_ID]);

@@ -66,5 +66,8 @@ bool gpu_is_hidden(const struct facts *gpu);
 bool gpu_answers(const struct facts *gpu);
 /* gpucheck saw it from inside a virtual machine. */
 bool gpu_is_in_a_guest(const struct facts *gpu);
+/* It has a compute process that is no monitoring daemon. */
+bool gpu_runs_a_job(const struct facts *gpu);
+
 /* Of one model. */
 bool gpus_alike(const struct facts *gpu, const struct facts *other);

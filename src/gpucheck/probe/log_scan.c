@@ -3,6 +3,7 @@
 #include "probe/log_encoding.h"
 #include "probe/log_lines.h"
 #include "probe/log_prefix.h"
+#include "util/file.h"
 #include "util/skip.h"
 
 #include <errno.h>
@@ -64,7 +65,7 @@ static char *find_needle(const struct log_needle *needle, char *from, char *end)
 /* Joined files have one at the start of each. */
 static size_t byte_order_mark(const char *line)
 {
-    return skip_text(line, "\xEF\xBB\xBF") ? 3 : 0;
+    return skip_text(line, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
 }
 
 static void take_line(struct log_lines *lines, char *line, const char *newline, bool coloured)

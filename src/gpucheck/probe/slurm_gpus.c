@@ -103,9 +103,8 @@ static json_t *ask_slurm(struct error *error)
                                           "SQUEUE_USERS", "SQUEUE_ACCOUNT"};
     for (int i = 0; i < COUNT_OF(filters); i++)
         unsetenv(filters[i]);
-    char host[FACT_MAX_TEXT] = "";
-    gethostname(host, sizeof host - 1);
-    host[strcspn(host, ".")] = '\0';
+    char host[FACT_MAX_TEXT];
+    short_host_name(host, sizeof host);
 
     /* By name is far cheaper on a large cluster, but a node's name need not be its host's. */
     double began = seconds_now();

@@ -11,8 +11,6 @@ struct format {
 };
 
 extern const struct format format_text, format_json, format_prometheus, format_junit;
-extern const struct format *const all_formats[];
-extern const int format_count;
 
 /* NULL, with the valid names in the error, if there is none. */
 const struct format *format_find(const char *name, struct error *error);

@@ -1,4 +1,5 @@
 #include "report/format.h"
+#include "report/style.h"
 
 #include <stdlib.h>
 
@@ -71,9 +72,7 @@ static void write_json(FILE *out, const struct report *report, bool colour)
     with_facts(root, &report->node, SCOPE_NODE);
     json_object_set_new(root, "gpus", gpus);
     json_object_set_new(root, "results", results);
-    json_dumpf(root, out, JSON_INDENT(2) | JSON_REAL_PRECISION(needs_17_digits(root) ? 17U : 15U));
-    fputc('\n', out);
-    json_decref(root);
+    print_json(out, root, JSON_REAL_PRECISION(needs_17_digits(root) ? 17U : 15U));
 }
 
 const struct format format_json = {"json", write_json};

@@ -156,21 +156,15 @@ static json_t *entry_json(const struct log_entry *entry)
     return event;
 }
 
-/* Takes the reference to `root`. */
-static void print_json(FILE *out, json_t *root)
-{
-    json_dumpf(root, out, JSON_INDENT(2));
-    fputc('\n', out);
-    json_decref(root);
-}
-
 void log_report_json(FILE *out, const struct log_scan *scan)
 {
     json_t *events = json_array();
     for (int i = 0; i < scan->tally->count; i++)
         json_array_append_new(events, entry_json(&scan->tally->entries[i]));
-    print_json(out, json_pack("{ss so sI}", "verdict", verdict_name(log_report_verdict(scan)),
-                              "events", events, "quoted_lines", (json_int_t)scan->quoted));
+    print_json(out,
+               json_pack("{ss so sI}", "verdict", verdict_name(log_report_verdict(scan)), "events",
+                         events, "quoted_lines", (json_int_t)scan->quoted),
+               0);
 }
 
 /* One for each rule that the code can come under. Returns how many. */
@@ -206,5 +200,5 @@ void xid_explain_json(FILE *out, int code)
     json_t *all = json_array();
     for (int i = 0; i < count; i++)
         json_array_append_new(all, type_json(cases[i]));
-    print_json(out, json_pack("{si so}", "xid", code, "cases", all));
+    print_json(out, json_pack("{si so}", "xid", code, "cases", all), 0);
 }

@@ -60,6 +60,13 @@ void print_escaped(FILE *out, const char *text)
     }
 }
 
+void print_json(FILE *out, json_t *root, size_t flags)
+{
+    json_dumpf(root, out, JSON_INDENT(2) | flags);
+    fputc('\n', out);
+    json_decref(root);
+}
+
 const char *nagios_state(enum verdict verdict)
 {
     static const char *const states[] = {"OK", "WARNING", "CRITICAL", "UNKNOWN"};

@@ -1,8 +1,9 @@
-/* What text reports share. */
+/* What the outputs share. */
 #pragma once
 
 #include "model/verdict.h"
 
+#include <jansson.h>
 #include <stdbool.h>
 #include <stdio.h>
 
@@ -20,6 +21,9 @@ void print_remedy(FILE *out, int indent, enum remedy remedy, const char *advice)
 
 /* As XML or HTML text, or the inside of an attribute's double quotes. */
 void print_escaped(FILE *out, const char *text);
+
+/* Indented, with Jansson's `flags` besides. Takes the reference to `root`. */
+void print_json(FILE *out, json_t *root, size_t flags);
 
 /* OK, WARNING, CRITICAL or UNKNOWN. */
 const char *nagios_state(enum verdict verdict);

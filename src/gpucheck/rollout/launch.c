@@ -115,6 +115,21 @@ static void allow_many_files(void)
         setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
 }
 
+static int start_srun(const char *const argv[], int log, struct target *target, struct error *error)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) < 0)
+        return error_set(error, "srun: %s", strerror(errno));
+    target->srun = command_start(argv, (int[]){ends[0], log, log}, true, error);
+    close(ends[0]);
+    if (target->srun < 0) {
+        close(ends[1]);
+        return -1;
+    }
+    target->lifeline = ends[1];
+    return 0;
+}
+
 int launch_direct(const struct rollout *rollout, struct target *target, struct error *error)
 {
     struct words words = {0};
@@ -137,7 +152,7 @@ int launch_direct(const struct rollout *rollout, struct target *target, struct e
     int log = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (log < 0)
         return error_set(error, "cannot write %.400s: %s", path, strerror(errno));
-    target->srun = command_start(words.argv, log, &target->lifeline, error);
+    int status = start_srun(words.argv, log, target, error);
     close(log);
-    return target->srun < 0 ? -1 : 0;
+    return status;
 }

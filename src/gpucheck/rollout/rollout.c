@@ -2,7 +2,6 @@
 
 #include "util/text.h"
 
-#include <stdarg.h>
 #include <string.h>
 
 /* Where the node is, or would go. */
@@ -50,10 +49,7 @@ struct evidence rollout_weigh(const struct rollout *rollout, const struct target
 void rollout_say(const struct rollout *rollout, const char *format, ...)
 {
     char line[1024];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(line, sizeof line, format, arguments);
-    va_end(arguments);
+    FORMAT_INTO(line, format);
     rollout->say(text_clean(line));
 }
 
@@ -65,10 +61,7 @@ void rollout_say_outcome(const struct rollout *rollout, const struct target *tar
 
 void target_set_outcome(struct target *target, enum roster_state state, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(target->detail, sizeof target->detail, format, arguments);
-    va_end(arguments);
+    FORMAT_INTO(target->detail, format);
     target->state = state;
 }
 

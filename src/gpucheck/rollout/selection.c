@@ -5,16 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The names are set off by `separator`. */
-static bool list_has(const char *list, char separator, const char *name)
-{
-    size_t length = strlen(name);
-    for (const char *at = list; length && (at = strstr(at, name)); at++)
-        if ((at == list || at[-1] == separator) && (!at[length] || at[length] == separator))
-            return true;
-    return false;
-}
-
 struct filter {
     char *partitions;       /* with commas; like the others, NULL if it is open */
     char *reserved, *named; /* a node on each line */
@@ -70,7 +60,7 @@ static const struct node_row *best_row(const struct node_table *nodes, const str
     const struct node_row *best = NULL, *end = nodes->rows + nodes->count;
     for (const struct node_row *row = first; row && row < end && !strcmp(row->name, first->name);
          row++)
-        if ((!filter->partitions || list_has(filter->partitions, ',', row->partition)) &&
+        if ((!filter->partitions || text_list_has(filter->partitions, ',', row->partition)) &&
             (!best || preference(row) > preference(best)))
             best = row;
     return best;
@@ -98,7 +88,7 @@ static int choose_named(struct rollout *rollout, const struct node_table *nodes,
         if (!row)
             return error_set(error, "--nodelist: %s is not in the partition %.200s", name,
                              filter->partitions);
-        if (filter->reserved && !list_has(filter->reserved, '\n', name))
+        if (filter->reserved && !text_list_has(filter->reserved, '\n', name))
             return error_set(error, "--nodelist: %s is not in the reservation", name);
         if (choose(rollout, name, row, error) < 0)
             return -1;

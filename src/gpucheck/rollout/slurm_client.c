@@ -1,11 +1,11 @@
 #include "rollout/slurm_client.h"
 
 #include "util/command.h"
+#include "util/process.h"
 #include "util/text.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static bool is_unwanted(const char *variable)
 {
@@ -15,22 +15,13 @@ static bool is_unwanted(const char *variable)
         "SLURM_",   "SBATCH_",  "SRUN_",     "SINFO_",
         "SQUEUE_",  "SCANCEL_", "SCONTROL_", "CUDA_VISIBLE_DEVICES=",
         "CUDA_MPS_"};
-    for (int i = 0; i < COUNT_OF(kept); i++)
-        if (text_starts_with(variable, kept[i]))
-            return false;
-    for (int i = 0; i < COUNT_OF(dropped); i++)
-        if (text_starts_with(variable, dropped[i]))
-            return true;
-    return false;
+    return text_starts_with_any(variable, dropped, COUNT_OF(dropped)) &&
+           !text_starts_with_any(variable, kept, COUNT_OF(kept));
 }
 
 void slurm_clean_environment(void)
 {
-    char **kept = environ;
-    for (char **variable = environ; *variable; variable++)
-        if (!is_unwanted(*variable))
-            *kept++ = *variable;
-    *kept = NULL;
+    environment_drop(is_unwanted);
 }
 
 static size_t count_lines(const char *text)
@@ -53,8 +44,8 @@ int slurm_list_nodes(struct node_table *table, struct error *error)
     *table = (struct node_table){.text = command_output(argv, SLURM_PATIENCE_S, error)};
     if (!table->text)
         return -1;
-    char host[256] = "";
-    gethostname(host, sizeof host - 1);
+    char host[256];
+    short_host_name(host, sizeof host);
     table->rows = xcalloc(count_lines(table->text), sizeof *table->rows);
     for (char *rest = table->text, *line; (line = strsep(&rest, "\n"));)
         table->count += parse_node_row(line, host, &table->rows[table->count]);

@@ -66,8 +66,7 @@ static struct worker *start(struct packing *packing, const struct bundle_part *p
 /* Waits for the worker. Fails with what went wrong with it. */
 static int await(struct worker *worker, struct error *error)
 {
-    while (!worker->ended && !worker->crew->interrupted && !worker_overdue(worker, THE_NODE))
-        crew_wait(worker->crew);
+    worker_await(worker, THE_NODE);
     const struct lane *lane = worker_lane(worker, THE_NODE);
     if (!worker->ended) {
         worker_dismiss(worker);

@@ -159,6 +159,13 @@ bool worker_overdue(struct worker *worker, int gpu)
     return lane->busy && !worker->ended && worker->crew->clock > lane->deadline;
 }
 
+void worker_await(struct worker *worker, int gpu)
+{
+    while (worker_lane(worker, gpu)->busy && !worker->ended && !worker_overdue(worker, gpu) &&
+           !worker->crew->interrupted)
+        crew_wait(worker->crew);
+}
+
 void worker_note_no_answer(struct worker *worker, enum fact answer)
 {
     char reason[2 * FACT_MAX_TEXT];

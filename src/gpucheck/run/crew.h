@@ -66,6 +66,9 @@ void worker_dismiss(struct worker *worker);
 
 struct lane *worker_lane(struct worker *worker, int gpu);
 bool worker_overdue(struct worker *worker, int gpu);
+
+/* Waits until the task is done, the worker has ended or is overdue, or a signal has come. */
+void worker_await(struct worker *worker, int gpu);
 /* For a worker that has ended or is overdue: leaves the node's fact `answer` unread, and says why.
  */
 void worker_note_no_answer(struct worker *worker, enum fact answer);

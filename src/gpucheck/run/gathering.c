@@ -28,9 +28,7 @@ bool gathering_do(struct gathering *gathering, const char *task)
     struct facts *node = &worker->crew->report->node;
     const struct lane *lane = worker_lane(worker, THE_NODE);
     worker_assign(worker, THE_NODE, task, gathering->timeout_s);
-    while (lane->busy && !worker->ended && !worker_overdue(worker, THE_NODE) &&
-           !worker->crew->interrupted)
-        crew_wait(worker->crew);
+    worker_await(worker, THE_NODE);
     if (!lane->busy || worker->crew->interrupted)
         return !lane->busy && !node->unread[answer_to(task)];
 

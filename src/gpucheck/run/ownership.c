@@ -1,6 +1,6 @@
 #include "run/ownership.h"
 
-#include "util/pci.h"
+#include "model/gpu_names.h"
 #include "util/ranges.h"
 #include "util/text.h"
 
@@ -72,32 +72,11 @@ bool only_cuda_can_tell(const struct report *report, const struct allocation *al
     return false;
 }
 
-/* The one GPU whose UUID starts with `prefix`, or -1. */
-static int find_by_uuid(const struct report *report, const char *prefix)
-{
-    int found = -1;
-    for (int gpu = 0; gpu < report->gpu_count; gpu++) {
-        if (strncasecmp(facts_text(&report->gpus[gpu], FACT_UUID), prefix, strlen(prefix)) != 0)
-            continue;
-        if (found >= 0)
-            return -1;
-        found = gpu;
-    }
-    return prefix[0] ? found : -1;
-}
-
-static int find_by_pci(const struct report *report, const char *text)
-{
-    char address[PCI_ADDRESS_SIZE];
-    const char *rest = pci_parse(text, address);
-    return rest && !rest[0] ? report_find_gpu(report, FACT_PCI, address) : -1;
-}
-
 static int find_as_cuda_would(const struct report *report, const char *entry)
 {
     int number;
     if (!text_to_index(entry, &number))
-        return text_starts_with(entry, "GPU-") ? find_by_uuid(report, entry) : -1;
+        return text_starts_with(entry, "GPU-") ? find_gpu_by_uuid(report, entry) : -1;
     for (int gpu = 0; gpu < report->gpu_count; gpu++)
         if (!gpu_is_hidden(&report->gpus[gpu]) && rank_by(report, gpu, FACT_PCI) == number)
             return gpu;
@@ -112,8 +91,8 @@ static void mark_visible(const struct report *report, const struct allocation *a
             visible[gpu] = !gpu_is_hidden(&report->gpus[gpu]);
     } else if (only_cuda_can_tell(report, allocation)) {
         for (int row = 0; row < facts_rows(&report->node, FACT_CUDA_GPUS); row++) {
-            int gpu =
-                find_by_pci(report, row_text(facts_row(&report->node, FACT_CUDA_GPUS, row), "pci"));
+            int gpu = find_gpu_by_pci(
+                report, row_text(facts_row(&report->node, FACT_CUDA_GPUS, row), "pci"));
             if (gpu >= 0)
                 visible[gpu] = true;
         }
@@ -244,36 +223,4 @@ bool must_not_load(const struct report *report, int gpu, struct error *reason)
     if (facts_text_is(facts, FACT_COMPUTE_MODE, "prohibited"))
         return error_set(reason, "its compute mode is prohibited");
     return in_use(facts, reason) || given_to_a_job(report, gpu, reason);
-}
-
-static int find_by_name(const struct report *report, const char *name)
-{
-    int index;
-    if (!text_to_index(name, &index))
-        return strchr(name, ':') ? find_by_pci(report, name) : find_by_uuid(report, name);
-    for (int gpu = 0; gpu < report->gpu_count; gpu++)
-        if (report_gpu_index(report, gpu) == index)
-            return gpu;
-    return -1;
-}
-
-int find_named_gpus(const struct report *report, const char *list, bool named[MAX_GPUS],
-                    struct error *error)
-{
-    memset(named, 0, MAX_GPUS * sizeof *named);
-    char *copy = xstrdup(list), *rest = copy;
-    int status = 0;
-    while (rest && status == 0) {
-        const char *entry = text_trim(strsep(&rest, ","));
-        int gpu = find_by_name(report, entry);
-        if (gpu < 0 || gpu_is_hidden(&report->gpus[gpu]))
-            status = error_set(error,
-                               "--gpu: there is no GPU \"%s\" here; give an index, a UUID or a "
-                               "PCI address, as nvidia-smi shows them",
-                               entry);
-        else
-            named[gpu] = true;
-    }
-    free(copy);
-    return status;
 }

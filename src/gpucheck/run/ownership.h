@@ -30,7 +30,3 @@ const char *find_our_gpus(const struct report *report, const struct allocation *
 
 /* True, with the reason, if a GPU of ours must be left alone all the same. */
 bool must_not_load(const struct report *report, int gpu, struct error *reason);
-
-/* Marks the GPUs in a list of indexes, UUIDs or PCI addresses. Fails on one that is not there. */
-int find_named_gpus(const struct report *report, const char *list, bool named[MAX_GPUS],
-                    struct error *error);

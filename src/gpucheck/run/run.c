@@ -3,6 +3,7 @@
 #include "checks/judge.h"
 #include "device/cuda_worker.h"
 #include "model/bus.h"
+#include "model/gpu_names.h"
 #include "probe/host.h"
 #include "probe/kernel_log.h"
 #include "probe/slurm_gpus.h"

@@ -116,18 +116,12 @@ static bool slow_sm(struct trial *trial, const struct facts *gpu, int turn)
     return true;
 }
 
-bool slowdown_shows(const struct facts *gpu)
-{
-    const struct gpu_model *model = gpu_model_of(gpu);
-    return model && model->calibration;
-}
-
 static bool slowdown(struct trial *trial, const struct facts *gpu, int turn)
 {
     static const char *const checks[] = {"memory-bandwidth", "scalar-rate", "tensor-rate"};
     aim(trial, turn % 3 ? LOAD_SMS : LOAD_MEMORY, PLANT_SLOWDOWN, checks[turn % 3]);
     snprintf(trial->evidence, sizeof trial->evidence, "expected");
-    return slowdown_shows(gpu);
+    return gpu_is_calibrated(gpu);
 }
 
 /* Turns go through the precisions, and then through the plant's two variants. */

@@ -19,9 +19,6 @@ struct fault {
 enum { FAULT_KINDS = 13 };
 extern const struct fault faults[FAULT_KINDS];
 
-/* Only a calibrated model has limits tight enough. */
-bool slowdown_shows(const struct facts *gpu);
-
 /* The same seed gives the same trial. */
 bool trial_prepare(struct trial *trial, const struct facts *gpu, int fault, int turn,
                    uint64_t seed);

@@ -9,7 +9,6 @@
 #include "util/state_file.h"
 #include "util/text.h"
 
-#include <stdarg.h>
 #include <unistd.h>
 
 enum { WEEK_S = 7 * 24 * 3600, MOST_RESUMES_KEPT = 100 };
@@ -30,10 +29,7 @@ static int take_turn(const struct hook *hook)
 PRINTF_LIKE(2) static void announce(const struct hook *hook, const char *format, ...)
 {
     char text[FINDING_SIZE];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
+    FORMAT_INTO(text, format);
     hook_log(hook, LOG_WARNING, "%s", text);
     struct history history = history_open(&hook->config);
     record_action(history.root, hook, text, history_now_s());

@@ -1,10 +1,10 @@
 #include "slurm/environment.h"
 
+#include "util/process.h"
 #include "util/text.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define DIGITS "0123456789"
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ._-" DIGITS
@@ -28,17 +28,14 @@ static bool steers(const char *entry)
     static const char *const prefixes[] = {"PATH=",     "LD_",     "CUDA_",      "CUBLAS_",
                                            "NVIDIA_",   "__NV",    "SLURM",      "SINFO_",
                                            "SCONTROL_", "SQUEUE_", "APPTAINER_", "SINGULARITY_"};
-    for (int i = 0; i < COUNT_OF(prefixes); i++)
-        if (text_starts_with(entry, prefixes[i]))
-            return !text_starts_with(entry, "SLURM_CONF=");
-    return false;
+    return text_starts_with_any(entry, prefixes, COUNT_OF(prefixes)) &&
+           !text_starts_with(entry, "SLURM_CONF=");
 }
 
 int environment_take(struct hook *hook, struct error *error)
 {
     /* Only for a run by hand, or by NHC from cron. */
-    gethostname(hook->node, sizeof hook->node - 1);
-    hook->node[strcspn(hook->node, ".")] = '\0';
+    short_host_name(hook->node, sizeof hook->node);
     if (take("SLURMD_NODENAME", NAME_CHARACTERS, hook->node, sizeof hook->node, error) < 0)
         return -1;
     if (hook->kind <= HOOK_EPILOG &&
@@ -46,10 +43,6 @@ int environment_take(struct hook *hook, struct error *error)
          take("SLURM_JOB_GPUS", DIGITS ",-", hook->job_gpus, sizeof hook->job_gpus, error) < 0))
         return -1;
 
-    char **kept = environ;
-    for (char **entry = environ; *entry; entry++)
-        if (!steers(*entry))
-            *kept++ = *entry;
-    *kept = NULL;
+    environment_drop(steers);
     return 0;
 }

@@ -6,7 +6,6 @@
 #include "util/text.h"
 
 #include <math.h>
-#include <stdarg.h>
 #include <time.h>
 
 enum { TIME_SIZE = 32 };
@@ -29,10 +28,7 @@ void history_add_warnings(json_t *history, const struct config *config, double n
 PRINTF_LIKE(2) static void print_line(FILE *out, const char *format, ...)
 {
     char line[2 * FINDING_SIZE];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(line, sizeof line, format, arguments);
-    va_end(arguments);
+    FORMAT_INTO(line, format);
     fprintf(out, "%s\n", text_clean(line));
 }
 

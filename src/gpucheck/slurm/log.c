@@ -2,15 +2,10 @@
 
 #include "util/text.h"
 
-#include <stdarg.h>
-
 void hook_log(const struct hook *hook, int priority, const char *format, ...)
 {
     char text[1024];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
+    FORMAT_INTO(text, format);
     openlog("gpucheck", LOG_PERROR, LOG_DAEMON);
     syslog(priority, "%s%s%s on %s%s: %s", hook->name, hook->job[0] ? " of job " : "", hook->job,
            hook->node, hook->dry_run ? " (dry run)" : "", text_clean(text));

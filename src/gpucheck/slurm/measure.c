@@ -50,8 +50,7 @@ static void expect_no_processes(struct hook *hook, const struct job *job,
 {
     bool any = false;
     for (int gpu = 0; gpu < report->gpu_count; gpu++)
-        for (int i = 0; i < facts_rows(&report->gpus[gpu], FACT_PROCESSES); i++)
-            any |= !row_flag(facts_row(&report->gpus[gpu], FACT_PROCESSES, i), "monitor");
+        any |= gpu_runs_a_job(&report->gpus[gpu]);
     if (any && !config_stated(&hook->config, NULL, SET_PROCESSES) && !why_not_its_own(job))
         config_add(&hook->config,
                    (struct config_entry){.setting = SET_PROCESSES, .text = xstrdup("none")});

@@ -1,6 +1,5 @@
 #include "util/base.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,10 +9,7 @@
 
 int error_set(struct error *error, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(error->text, sizeof error->text, format, arguments);
-    va_end(arguments);
+    FORMAT_INTO(error->text, format);
     return -1;
 }
 
@@ -50,6 +46,21 @@ void *xshared(size_t size)
 FILE *xmemstream(char **text, size_t *size)
 {
     return or_exit(open_memstream(text, size));
+}
+
+char *vformatted(const char *format, va_list arguments)
+{
+    char *text;
+    return or_exit(vasprintf(&text, format, arguments) < 0 ? NULL : text);
+}
+
+char *formatted(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = vformatted(format, arguments);
+    va_end(arguments);
+    return text;
 }
 
 double seconds_now(void)

@@ -15,8 +15,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* `streams` are its standard input, output and error; -1 is /dev/null. */
-static int spawn(const char *const argv[], const int streams[3], short flags, pid_t *pid)
+pid_t command_start(const char *const argv[], const int streams[3], bool own_group,
+                    struct error *error)
 {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
@@ -27,28 +27,13 @@ static int spawn(const char *const argv[], const int streams[3], short flags, pi
             posix_spawn_file_actions_adddup2(&actions, streams[fd], fd);
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, flags);
+    posix_spawnattr_setflags(&attributes, own_group ? POSIX_SPAWN_SETPGROUP : 0);
+    pid_t pid;
     /* posix_spawnp does not write to the arguments, whatever its prototype says. */
-    int cause = posix_spawnp(pid, argv[0], &actions, &attributes, (char *const *)argv, environ);
+    int cause = posix_spawnp(&pid, argv[0], &actions, &attributes, (char *const *)argv, environ);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
-    return cause;
-}
-
-pid_t command_start(const char *const argv[], int output, int *input, struct error *error)
-{
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) < 0)
-        return error_set(error, "%s: %s", argv[0], strerror(errno));
-    pid_t pid;
-    int cause = spawn(argv, (int[]){ends[0], output, output}, POSIX_SPAWN_SETPGROUP, &pid);
-    close(ends[0]);
-    if (cause) {
-        close(ends[1]);
-        return error_set(error, "%s: %s", argv[0], strerror(cause));
-    }
-    *input = ends[1];
-    return pid;
+    return cause ? error_set(error, "%s: %s", argv[0], strerror(cause)) : pid;
 }
 
 static void quote_complaints(const char *program, int complaints, struct error *error)
@@ -88,12 +73,10 @@ static char *collect(const char *const argv[], int complaints, double timeout_s,
         error_set(error, "%s: %s", argv[0], strerror(errno));
         return NULL;
     }
-    pid_t pid;
-    int cause = spawn(argv, (int[]){-1, ends[1], complaints}, 0, &pid);
+    pid_t pid = command_start(argv, (int[]){-1, ends[1], complaints}, false, error);
     close(ends[1]);
-    if (cause) {
+    if (pid < 0) {
         close(ends[0]);
-        error_set(error, "%s: %s", argv[0], strerror(cause));
         return NULL;
     }
 

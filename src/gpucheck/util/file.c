@@ -6,7 +6,6 @@
 #include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,10 +15,7 @@
 bool file_read_text(char *buffer, size_t size, const char *path_format, ...)
 {
     char path[PATH_MAX];
-    va_list arguments;
-    va_start(arguments, path_format);
-    vsnprintf(path, sizeof path, path_format, arguments);
-    va_end(arguments);
+    FORMAT_INTO(path, path_format);
 
     buffer[0] = '\0';
     int fd = open(path, O_RDONLY | O_CLOEXEC);

@@ -5,6 +5,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 bool process_read(int pid, struct process *process)
 {
@@ -29,4 +30,20 @@ bool process_read(int pid, struct process *process)
     process->start_ticks = strtoull(field[START_TIME], NULL, 10);
     /* The first thread shows as a zombie while another is still stuck in the kernel. */
     return field[0][0] != 'Z' || strtol(field[THREADS], NULL, 10) > 1;
+}
+
+void environment_drop(bool (*unwanted)(const char *entry))
+{
+    char **kept = environ;
+    for (char **entry = environ; *entry; entry++)
+        if (!unwanted(*entry))
+            *kept++ = *entry;
+    *kept = NULL;
+}
+
+void short_host_name(char *name, size_t size)
+{
+    memset(name, 0, size);
+    gethostname(name, size - 1);
+    name[strcspn(name, ".")] = '\0';
 }

@@ -30,6 +30,23 @@ bool text_starts_with(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
+bool text_starts_with_any(const char *text, const char *const prefixes[], int count)
+{
+    for (int i = 0; i < count; i++)
+        if (text_starts_with(text, prefixes[i]))
+            return true;
+    return false;
+}
+
+bool text_list_has(const char *list, char separator, const char *name)
+{
+    size_t length = strlen(name);
+    for (const char *at = list; length && (at = strstr(at, name)); at++)
+        if ((at == list || at[-1] == separator) && (!at[length] || at[length] == separator))
+            return true;
+    return false;
+}
+
 void text_copy(char *buffer, size_t size, const char *text)
 {
     size_t length = strnlen(text, size - 1);

@@ -12,6 +12,10 @@ char *text_clean(char *text);
 char *text_trim(char *text);
 
 bool text_starts_with(const char *text, const char *prefix);
+bool text_starts_with_any(const char *text, const char *const prefixes[], int count);
+
+/* Whether `name` is one of the names in `list`, which are set off by `separator`. */
+bool text_list_has(const char *list, char separator, const char *name);
 
 /* Both cut off what does not fit. text_join writes `separator` first unless `buffer` is empty. */
 void text_copy(char *buffer, size_t size, const char *text);

@@ -1,14 +1,10 @@
 #include "device/between/party.h"
 
 #include <math.h>
-#include <stdarg.h>
 
 void party_say(struct party *party, enum message_kind kind, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(party->doing, sizeof party->doing, format, arguments);
-    va_end(arguments);
+    FORMAT_INTO(party->doing, format);
     channel_say(party->channel, kind, party->doing);
 }
 

@@ -1,5 +1,6 @@
 /* Every kernel, error paths included, at a small size and in one process, for compute-sanitizer. */
 #include "device/gemm/kernels.h"
+#include "device/between/kernels.h"
 #include "device/device.h"
 
 #include <stdio.h>
@@ -20,6 +21,23 @@ static void run_gemm_kernels(struct device *device)
     DEVICE_TRY(device, cudaDeviceSynchronize());
 }
 
+/* Terms that are right, and then terms that are wrong. */
+static void run_all_reduce_kernels(struct device *device)
+{
+    struct span span = {device_allocate(device, SPAN_GRAIN_BYTES), SPAN_GRAIN_BYTES / 8, 0};
+    struct error_log *log = device_allocate(device, sizeof *log);
+    DEVICE_TRY(device, launch_write_terms(span, (struct terms){1, 1, 0}));
+    for (uint32_t wrong = 0; wrong <= 1; wrong++) {
+        unsigned long long errors;
+        DEVICE_TRY(device, launch_verify_terms(span, (struct terms){1, 1, wrong}, log));
+        DEVICE_TRY(device, cudaMemcpy(&errors, &log->count, sizeof errors, cudaMemcpyDefault));
+        if ((errors > 0) != wrong) {
+            fprintf(stderr, "%llu errors in %s terms\n", errors, wrong ? "wrong" : "right");
+            device->failed = true;
+        }
+    }
+}
+
 int main(void)
 {
     static struct device device = {
@@ -31,9 +49,9 @@ int main(void)
                     .brief = true},
     };
     device_open(&device);
-    void (*const tests[])(struct device *) = {test_own_address, test_memory_algorithms,
-                                              test_sms,         test_copies,
-                                              test_duplex,      run_gemm_kernels};
+    void (*const tests[])(struct device *) = {
+        test_own_address, test_memory_algorithms, test_sms, test_copies, test_duplex,
+        run_gemm_kernels, run_all_reduce_kernels};
     for (int i = 0; i < COUNT_OF(tests) && !device.failed; i++)
         tests[i](&device);
     if (device.failed)

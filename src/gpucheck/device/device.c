@@ -30,13 +30,21 @@ void *device_allocate(struct device *device, size_t bytes)
     return ready ? memory : NULL;
 }
 
-double device_seconds(struct device *device, int from)
+cudaError_t time_between(cudaEvent_t began, cudaEvent_t ended, double *seconds)
 {
     float milliseconds = NAN;
-    if (device_ok(device, cudaEventSynchronize(device->marks[from + 1])))
-        device_ok(device, cudaEventElapsedTime(&milliseconds, device->marks[from],
-                                               device->marks[from + 1]));
-    return (double)milliseconds / 1000;
+    cudaError_t status = cudaEventSynchronize(ended);
+    if (status == cudaSuccess)
+        status = cudaEventElapsedTime(&milliseconds, began, ended);
+    *seconds = (double)milliseconds / 1000;
+    return status;
+}
+
+double device_seconds(struct device *device, int from)
+{
+    double seconds;
+    cudaError_t status = time_between(device->marks[from], device->marks[from + 1], &seconds);
+    return device_ok(device, status) ? seconds : (double)NAN;
 }
 
 void device_emit_best(struct device *device, enum fact fact, double rate)

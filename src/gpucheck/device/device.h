@@ -67,13 +67,26 @@ bool device_ok(struct device *device, cudaError_t status);
 void *device_allocate(struct device *device, size_t bytes);
 /* Memory for one test's use, from the arena if that holds all there is. NULL after an error. */
 void *device_scratch(struct device *device, size_t bytes);
-/* The time from mark `from` to the next, once both have passed. */
+/* Waits until both events have passed. */
+cudaError_t time_between(cudaEvent_t began, cudaEvent_t ended, double *seconds);
+
+/* The same from mark `from` to the next; NaN after an error. */
 double device_seconds(struct device *device, int from);
 void device_emit_best(struct device *device, enum fact fact, double rate);
 void device_forget_findings(struct device *device);
 
 /* A fresh seed each time, so that what an earlier pass left in memory cannot read as right. */
 struct pattern fresh_pattern(enum pattern_kind kind);
+
+static inline struct pass writing(struct pattern pattern)
+{
+    return (struct pass){.writes = true, .written = pattern};
+}
+
+static inline struct pass verifying(struct pattern pattern)
+{
+    return (struct pass){.verifies = true, .expected = pattern};
+}
 
 void device_open(struct device *device);
 void test_own_address(struct device *device);

@@ -3,13 +3,14 @@
 #include <cuda.h>
 #include <dlfcn.h>
 
-void plant_in_word(struct device *device, uint64_t *address)
+cudaError_t plant_in_word(struct plant plant, uint64_t *address)
 {
-    struct plant plant = device->options.plant;
     uint64_t word, bit = UINT64_C(1) << plant.bit % 64;
-    DEVICE_TRY(device, cudaMemcpy(&word, address, sizeof word, cudaMemcpyDefault));
+    cudaError_t status = cudaMemcpy(&word, address, sizeof word, cudaMemcpyDefault);
+    if (status != cudaSuccess)
+        return status;
     word = plant.kind != PLANT_STUCK_BIT ? word ^ bit : plant.variant ? word | bit : word & ~bit;
-    DEVICE_TRY(device, cudaMemcpy(address, &word, sizeof word, cudaMemcpyDefault));
+    return cudaMemcpy(address, &word, sizeof word, cudaMemcpyDefault);
 }
 
 /* The runtime cannot map memory twice, and has the driver's library loaded already. The two number

@@ -25,13 +25,12 @@ static struct span prepare_buffers(struct device *device)
 
 static void fill(struct device *device, struct span span, struct pattern pattern)
 {
-    DEVICE_TRY(device, launch_pass(span, (struct pass){.writes = true, .written = pattern}, NULL));
+    DEVICE_TRY(device, launch_pass(span, writing(pattern), NULL));
 }
 
 static void verify(struct device *device, struct span span, struct pattern pattern)
 {
-    DEVICE_TRY(device, launch_pass(span, (struct pass){.verifies = true, .expected = pattern},
-                                   device->copy_log));
+    DEVICE_TRY(device, launch_pass(span, verifying(pattern), device->copy_log));
     unsigned long long errors;
     DEVICE_TRY(device,
                cudaMemcpy(&errors, &device->copy_log->count, sizeof errors, cudaMemcpyDefault));
@@ -40,8 +39,9 @@ static void verify(struct device *device, struct span span, struct pattern patte
 
 static void plant_on_host(struct device *device, uint64_t *words, uint64_t count)
 {
-    if (device->options.plant.kind == PLANT_WRONG_COPY)
-        plant_in_word(device, words + device->options.plant.where % count);
+    struct plant plant = device->options.plant;
+    if (plant.kind == PLANT_WRONG_COPY)
+        device_ok(device, plant_in_word(plant, words + plant.where % count));
 }
 
 /* The best of several, since the host's other work only ever slows a copy. */

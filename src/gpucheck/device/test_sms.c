@@ -71,10 +71,7 @@ static void fill_l2(struct device *device, struct sm_work *work)
     work->cached = (struct span){device_scratch(device, bytes), bytes / 8, 0};
     work->cached_pattern = fresh_pattern(PATTERN_ADDRESS);
     if (!device->failed)
-        device_ok(device,
-                  launch_pass(work->cached,
-                              (struct pass){.writes = true, .written = work->cached_pattern},
-                              NULL));
+        device_ok(device, launch_pass(work->cached, writing(work->cached_pattern), NULL));
 }
 
 static void launch_all(struct device *device, struct unit_plan plans[UNIT_TOTAL])

@@ -1,5 +1,7 @@
 #include "device/between/party.h"
 
+#include "device/plant.h"
+
 #include <math.h>
 
 void party_say(struct party *party, enum message_kind kind, const char *format, ...)
@@ -23,10 +25,9 @@ bool party_ok(struct party *party, cudaError_t status)
 
 double seat_seconds(struct party *party, const struct seat *seat)
 {
-    float milliseconds = NAN;
-    if (party_ok(party, cudaEventSynchronize(seat->ended)))
-        party_ok(party, cudaEventElapsedTime(&milliseconds, seat->began, seat->ended));
-    return (double)milliseconds / 1000;
+    double seconds;
+    return party_ok(party, time_between(seat->began, seat->ended, &seconds)) ? seconds
+                                                                             : (double)NAN;
 }
 
 double seat_take_errors(struct party *party, const struct seat *seat)
@@ -40,10 +41,7 @@ double seat_take_errors(struct party *party, const struct seat *seat)
 void seat_plant(struct party *party, const struct seat *seat)
 {
     struct plant plant = party->plan->plant;
-    if (plant.kind != PLANT_WRONG_COPY)
-        return;
-    uint64_t word, *address = seat->received.words + plant.where % seat->received.count;
-    PARTY_TRY(party, cudaMemcpy(&word, address, sizeof word, cudaMemcpyDefault));
-    word ^= UINT64_C(1) << plant.bit % 64;
-    PARTY_TRY(party, cudaMemcpy(address, &word, sizeof word, cudaMemcpyDefault));
+    if (plant.kind == PLANT_WRONG_COPY)
+        party_ok(party,
+                 plant_in_word(plant, seat->received.words + plant.where % seat->received.count));
 }

@@ -30,7 +30,7 @@ static void fill(struct party *party, const struct seat *seat, struct span span,
                  struct pattern pattern)
 {
     PARTY_TRY(party, cudaSetDevice(seat->ordinal));
-    PARTY_TRY(party, launch_pass(span, (struct pass){.writes = true, .written = pattern}, NULL));
+    PARTY_TRY(party, launch_pass(span, writing(pattern), NULL));
     PARTY_TRY(party, cudaDeviceSynchronize());
 }
 
@@ -47,8 +47,7 @@ static void copy_once(struct party *party, struct copy *copy)
 
     PARTY_TRY(party, cudaSetDevice(to->ordinal));
     seat_plant(party, to);
-    PARTY_TRY(party, launch_pass(to->received, (struct pass){.verifies = true, .expected = pattern},
-                                 to->log));
+    PARTY_TRY(party, launch_pass(to->received, verifying(pattern), to->log));
     copy->errors += seat_take_errors(party, to);
 }
 

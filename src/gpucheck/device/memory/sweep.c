@@ -29,7 +29,7 @@ static void plant_before(struct sweep *sweep, struct span span, const struct pas
         !pass_takes(pass, index))
         return;
     if (plant.kind == PLANT_STUCK_BIT || (plant.kind == PLANT_WRONG_WORD && !sweep->planted))
-        plant_in_word(sweep->device, arena_word(sweep->arena, index));
+        device_ok(sweep->device, plant_in_word(plant, arena_word(sweep->arena, index)));
     sweep->planted = true;
 }
 

@@ -23,16 +23,6 @@ bool sweep_span(struct sweep *sweep, struct span span, struct pass pass);
 void sweep_march(struct sweep *sweep, const struct pattern *patterns, int count);
 void sweep_note_rate(struct sweep *sweep, double gbs);
 
-static inline struct pass writing(struct pattern pattern)
-{
-    return (struct pass){.writes = true, .written = pattern};
-}
-
-static inline struct pass verifying(struct pattern pattern)
-{
-    return (struct pass){.verifies = true, .expected = pattern};
-}
-
 /* The algorithms, one a file. */
 void own_address(struct sweep *sweep);
 void zeros_and_ones(struct sweep *sweep);

@@ -231,6 +231,12 @@ checked_gpus() {
     assert_regex "$(would_drain)" 'still stuck there\); reboot$'
 }
 
+@test "so is one GPU's hang" {
+    configure "[limits]" "status_timeout_s = 0.2"
+    assert_regex "$(would_drain 1:nvmlDeviceGetEccMode=unkillable)" 'GPU1 .*\[limit\]$'
+    assert_regex "$(would_drain)" 'GPU1 .*still stuck there\); reboot$'
+}
+
 @test "just after boot the health check waits with a limit, but a prolog and a hard fault do not" {
     echo "40.00 9.5" >proc/uptime
     configure "[node]" "infiniband_ports = 1"

@@ -3,8 +3,6 @@
 #include "probe/nvml_worker.h"
 #include "util/text.h"
 
-#include <string.h>
-
 static bool is_shortened(const struct inquiry *inquiry, enum setting deadline)
 {
     return limit_of(inquiry, deadline) < setting_table[deadline].number;
@@ -20,7 +18,8 @@ static bool wakes_gpus(const char *call)
 enum basis basis_of_hang(const struct inquiry *inquiry, const char *hung_in)
 {
     /* A worker that has outlasted SIGKILL and its run is past any deadline. */
-    if (strstr(hung_in, "still stuck"))
+    if (inquiry->gpu ? facts_flag(inquiry->gpu, FACT_STILL_STUCK)
+                     : facts_flag(inquiry->node, FACT_DRIVER_STILL_STUCK))
         return BASIS_HARD_FAULT;
     /* There is a suspect only if the driver had started once already. */
     bool waking = wakes_gpus(hung_in) && !facts_known(inquiry->node, FACT_HANG_SUSPECT);

@@ -126,11 +126,13 @@ static const struct stuck_note *note_at_index(const struct stuck_notes *notes,
 bool stuck_recall_driver(const struct stuck_notes *notes, struct report *report)
 {
     const struct stuck_note *note = note_about(notes, THE_DRIVER);
-    if (note)
-        facts_set_text(&report->node, FACT_DRIVER_HUNG_IN, STILL_STUCK, note->doing, note->pid);
-    if (note && note->suspect[0])
+    if (!note)
+        return false;
+    facts_set_text(&report->node, FACT_DRIVER_HUNG_IN, STILL_STUCK, note->doing, note->pid);
+    facts_set_flag(&report->node, FACT_DRIVER_STILL_STUCK, true);
+    if (note->suspect[0])
         facts_set_text(&report->node, FACT_HANG_SUSPECT, "%s", note->suspect);
-    return note != NULL;
+    return true;
 }
 
 bool stuck_recall_look_up(const struct stuck_notes *notes, struct report *report)
@@ -152,6 +154,7 @@ bool stuck_recall_gpu(const struct stuck_notes *notes, struct report *report, in
     if (!note)
         return false;
     facts_set_text(facts, FACT_HUNG_IN, STILL_STUCK, note->doing, note->pid);
+    facts_set_flag(facts, FACT_STILL_STUCK, true);
     if (strchr(note->subject, ':'))
         facts_set_text(facts, FACT_PCI, "%s", note->subject);
     if (note->uuid[0])

@@ -11,6 +11,10 @@ struct inquiry {
     const struct config *config;
     const struct facts *node;
     const struct facts *gpu; /* NULL when it is about the node */
+    /* NULL at first. A check may leave here one malloc'ed block that it works out for the whole
+     * node, and then finds it again when it looks at each GPU. */
+    void *kept;
+
     struct result result;
 
     char healthy[sizeof((struct result){0}.summary)];

@@ -4,6 +4,7 @@
 #include "util/text.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* The check named in results about the run as a whole. */
@@ -68,6 +69,7 @@ static void conclude(struct inquiry *inquiry)
     }
 }
 
+/* Keeps `inquiry->kept`, which the caller frees. */
 static void inquire(struct inquiry *inquiry, const struct report *report,
                     const struct config *config, const struct check *check, int gpu)
 {
@@ -76,6 +78,7 @@ static void inquire(struct inquiry *inquiry, const struct report *report,
         .config = config,
         .node = &report->node,
         .gpu = gpu == THE_NODE ? NULL : &report->gpus[gpu],
+        .kept = inquiry->kept,
         .result = {.check = check->name, .gpu = gpu, .margin = HUGE_VAL},
     };
     (gpu == THE_NODE ? check->judge_node : check->judge_gpu)(inquiry);
@@ -95,14 +98,15 @@ static void judge_check(struct report *report, const struct config *config,
 {
     int first = check->judge_node ? THE_NODE : 0;
     int end = check->judge_gpu ? report->gpu_count : 0;
+    struct inquiry inquiry = {0};
     for (int gpu = first; gpu < end; gpu++) {
-        struct inquiry inquiry;
         inquire(&inquiry, report, config, check, gpu);
         report->conservative |= inquiry.conservative;
         /* A check of both the node and the GPUs may have nothing to say of the node. */
         if (inquiry.result.summary[0])
             add_result(report, &inquiry.result);
     }
+    free(inquiry.kept);
 }
 
 /* What would otherwise let a run that answered nothing pass. */
@@ -140,8 +144,9 @@ static void judge_whole_run(struct report *report)
 struct result judge_one(const struct report *report, const struct config *config, int gpu,
                         const char *check)
 {
-    struct inquiry inquiry;
+    struct inquiry inquiry = {0};
     inquire(&inquiry, report, config, check_find(check), gpu);
+    free(inquiry.kept);
     return inquiry.result;
 }
 

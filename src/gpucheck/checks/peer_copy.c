@@ -35,9 +35,9 @@ struct copy {
 struct copies {
     struct end ends[MAX_GPUS];
     int gpus;
-    struct copy *all;
-    int count;
     enum standing standings[MAX_GPUS];
+    int count;
+    struct copy all[];
 };
 
 static struct end describe_end(const struct inquiry *inquiry, int place)
@@ -84,10 +84,11 @@ static void add_copy(struct copies *copies, int from, const json_t *row)
     };
 }
 
-static void gather(const struct inquiry *inquiry, struct copies *copies)
+static struct copies *gather(const struct inquiry *inquiry)
 {
+    size_t gpus = (size_t)inquiry->report->gpu_count;
+    struct copies *copies = xcalloc(1, sizeof *copies + gpus * gpus * sizeof *copies->all);
     copies->gpus = inquiry->report->gpu_count;
-    copies->all = xcalloc((size_t)copies->gpus * (size_t)copies->gpus, sizeof *copies->all);
     for (int gpu = 0; gpu < copies->gpus; gpu++)
         copies->ends[gpu] = describe_end(inquiry, gpu);
     for (int from = 0; from < copies->gpus; from++) {
@@ -95,6 +96,7 @@ static void gather(const struct inquiry *inquiry, struct copies *copies)
         for (int i = 0; i < facts_rows(gpu, FACT_PEER_COPIES) && i < MAX_GPUS; i++)
             add_copy(copies, from, facts_row(gpu, FACT_PEER_COPIES, i));
     }
+    return copies;
 }
 
 static bool alike(const struct end *ends, const struct copy *copy, const struct copy *other)
@@ -154,15 +156,17 @@ static void blame(struct copies *copies)
     free(places);
 }
 
-static void weigh(const struct inquiry *inquiry, struct copies *copies)
+static const struct copies *weigh(struct inquiry *inquiry)
 {
-    copies->count = 0;
-    gather(inquiry, copies);
+    if (inquiry->kept)
+        return inquiry->kept;
+    struct copies *copies = inquiry->kept = gather(inquiry);
     find_typical_rates(copies);
     double like_share = limit_of(inquiry, SET_PAIR_WARN) / 100;
     for (struct copy *copy = copies->all; copy < copies->all + copies->count; copy++)
         copy->verdict = verdict_on(copy, like_share);
     blame(copies);
+    return copies;
 }
 
 static bool is_guilty(const struct copies *copies, int gpu)
@@ -228,29 +232,24 @@ static void judge_node(struct inquiry *inquiry)
     bool ran = between_ran(inquiry, FACT_PEER_COPY_TIME);
     if (inquiry->report->gpu_count < 2)
         return;
-    struct copies copies;
-    weigh(inquiry, &copies);
-    report_bad(inquiry, &copies, THE_NODE);
+    const struct copies *copies = weigh(inquiry);
+    report_bad(inquiry, copies, THE_NODE);
     double slowest = HUGE_VAL, fastest = 0;
-    for (int i = 0; i < copies.count; i++) {
-        slowest = fmin(slowest, copies.all[i].gbs);
-        fastest = fmax(fastest, copies.all[i].gbs);
+    for (int i = 0; i < copies->count; i++) {
+        slowest = fmin(slowest, copies->all[i].gbs);
+        fastest = fmax(fastest, copies->all[i].gbs);
     }
     int due = inquiry->report->gpu_count * (inquiry->report->gpu_count - 1);
-    if (ran && copies.count < due)
-        unfinished(inquiry, "only %d of %d copies were made", copies.count, due);
+    if (ran && copies->count < due)
+        unfinished(inquiry, "only %d of %d copies were made", copies->count, due);
     else if (ran)
-        healthy(inquiry, "%d copies, from %.0f to %.0f GB/s", copies.count, slowest, fastest);
-    free(copies.all);
+        healthy(inquiry, "%d copies, from %.0f to %.0f GB/s", copies->count, slowest, fastest);
 }
 
 /* Speaks only of a GPU that is to blame. */
 static void judge_gpu(struct inquiry *inquiry)
 {
-    struct copies copies;
-    weigh(inquiry, &copies);
-    report_bad(inquiry, &copies, (int)(inquiry->gpu - inquiry->report->gpus));
-    free(copies.all);
+    report_bad(inquiry, weigh(inquiry), (int)(inquiry->gpu - inquiry->report->gpus));
 }
 
 const struct check check_peer_copy = {

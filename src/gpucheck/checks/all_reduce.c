@@ -43,6 +43,7 @@ const struct check check_all_reduce = {
     .name = "all-reduce",
     .level = LEVEL_ACCEPT,
     .load = LOAD_OPEN,
+    .needs = NEED_ALL_REDUCE,
     .purpose = "An NCCL all-reduce over the node's GPUs gives the right sums",
     .judge_node = judge,
 };

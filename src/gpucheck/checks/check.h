@@ -23,11 +23,21 @@ struct inquiry {
     bool conservative;
 };
 
+/* Facts that are slow to get, and so are got only if a listed check needs them. */
+enum need {
+    NEED_KERNEL_LOG = 1,
+    NEED_INFINIBAND = 2,
+    NEED_INFOROM = 4,     /* after a long load */
+    NEED_PEER_COPIES = 8, /* these two are on the GPUs that a `load` has opened */
+    NEED_ALL_REDUCE = 16,
+};
+
 struct check {
     const char *name;
     enum level level;
     bool in_burn;
     enum load load; /* the test that measures its facts */
+    unsigned needs;
     const char *purpose;
     const char *limits; /* the keys of its settings, for `gpucheck list` */
     void (*judge_node)(struct inquiry *inquiry);

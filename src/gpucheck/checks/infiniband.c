@@ -88,6 +88,7 @@ static void judge(struct inquiry *inquiry)
 const struct check check_infiniband = {
     .name = "infiniband",
     .level = LEVEL_STATUS,
+    .needs = NEED_INFINIBAND,
     .purpose = "The RDMA ports that the site expects are active, at speed, with few errors",
     .limits = "infiniband_ports infiniband_gbps infiniband_errors_per_hour "
               "infiniband_link_downs_per_hour",

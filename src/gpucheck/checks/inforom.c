@@ -14,6 +14,7 @@ const struct check check_inforom = {
     .name = "inforom",
     .level = LEVEL_ACCEPT,
     .load = LOAD_OPEN,
+    .needs = NEED_INFOROM,
     .purpose = "The card's InfoROM, which keeps its error history, is intact",
     .judge_gpu = judge,
 };

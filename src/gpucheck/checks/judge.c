@@ -166,6 +166,14 @@ void judge_report(struct report *report, const struct config *config)
     judge_whole_run(report);
 }
 
+bool judge_needs(const struct report *report, enum need need)
+{
+    for (int i = 0; i < check_count; i++)
+        if ((all_checks[i]->needs & need) && report_has_check(report, all_checks[i]->name))
+            return true;
+    return false;
+}
+
 bool judge_needs_load(const struct report *report, enum load load)
 {
     for (int i = 0; i < check_count; i++) {

@@ -166,6 +166,7 @@ static void judge_gpu(struct inquiry *inquiry)
 const struct check check_kernel_log = {
     .name = "kernel-log",
     .level = LEVEL_STATUS,
+    .needs = NEED_KERNEL_LOG,
     .purpose = "The kernel log holds no fatal Xid or SXid, no lost GPU, and no recent warning",
     .limits = "log_window_hours",
     .judge_node = judge_node,

@@ -256,6 +256,7 @@ const struct check check_peer_copy = {
     .name = "peer-copy",
     .level = LEVEL_ACCEPT,
     .load = LOAD_OPEN,
+    .needs = NEED_PEER_COPIES,
     .purpose = "Copies between each pair of GPUs arrive intact, as fast as their link and like "
                "pairs allow",
     .limits = "pair_warn_percent",

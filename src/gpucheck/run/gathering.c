@@ -1,5 +1,6 @@
 #include "run/gathering.h"
 
+#include "checks/judge.h"
 #include "util/text.h"
 
 #include <string.h>
@@ -61,8 +62,8 @@ static bool came_through(const struct facts *gpu)
 void test_between_gpus(struct crew *crew, const bool loaded[MAX_GPUS], double timeout_s)
 {
     struct report *report = crew->report;
-    bool copies = report_has_check(report, "peer-copy"),
-         reduces = report_has_check(report, "all-reduce");
+    bool copies = judge_needs(report, NEED_PEER_COPIES),
+         reduces = judge_needs(report, NEED_ALL_REDUCE);
     if (!(copies || reduces) || crew->interrupted ||
         facts_known(&report->node, FACT_DRIVER_HUNG_IN))
         return;

@@ -96,7 +96,7 @@ static void choose_loads(struct run *run, bool named, bool chosen[MAX_GPUS], boo
 
 static void read_kernel_log(struct run *run)
 {
-    if (report_has_check(run->report, "kernel-log"))
+    if (judge_needs(run->report, NEED_KERNEL_LOG))
         send_errand(run, "reading the kernel log", FACT_LOG_EVENTS, kernel_log_worker);
 }
 
@@ -110,7 +110,7 @@ static void read_again(struct run *run, const bool loaded[MAX_GPUS])
         before[gpu] = counters_now(report, gpu);
         if (loaded[gpu])
             survey_read(&run->survey, gpu,
-                        report_has_check(report, "inforom") ? TASK_REREAD : TASK_READ);
+                        judge_needs(report, NEED_INFOROM) ? TASK_REREAD : TASK_READ);
     }
     read_kernel_log(run);
     wait_for(run, FACT_TOTAL);
@@ -142,7 +142,7 @@ static int measure(struct run *run, bool chosen[MAX_GPUS], struct error *error)
     survey_start(&run->survey, &run->crew, run->config);
     send_errand(run, "reading sysfs", FACT_BUS_GPUS, host_worker);
     read_kernel_log(run);
-    if (report_has_check(report, "infiniband"))
+    if (judge_needs(report, NEED_INFINIBAND))
         send_errand(run, "reading InfiniBand ports", FACT_IB_PORTS, infiniband_worker);
     if (loads && !run->allocation.job_id && !run->options->narrow &&
         config_is(run->config, NULL, SET_ASK_SLURM, "on"))

@@ -38,6 +38,21 @@ found_at() {
     assert [ ! -e ran ]
 }
 
+@test "a bare name is a file here, or else a command on PATH" {
+    program tools/solver
+    PATH=$PWD/tools:$PATH
+    examined() {
+        expect_sound solver
+        assert_equal "$(jq -r .binary.path "$REPORT")" "$1"
+    }
+    examined "$PWD/tools/solver"
+    run -64 gpucheck doctor ./solver
+    mkdir solver
+    examined "$PWD/tools/solver"
+    rmdir solver && program solver
+    examined solver
+}
+
 # for_risc_v FILE
 for_risc_v() {
     printf '\363\0' | dd of="$1" bs=1 seek=18 conv=notrunc status=none

@@ -4,6 +4,11 @@
 #include "doctor/gather.h"
 #include "doctor/judge.h"
 #include "doctor/print.h"
+#include "doctor/search_path.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
 
 static void examine_environment(struct diagnosis *diagnosis, const struct library_facts *libraries,
                                 const struct config *config, int arch)
@@ -52,13 +57,22 @@ static int print(const struct invocation *call, const struct diagnosis *diagnosi
     return output_close(&output, call->error) < 0 ? -1 : verdict_exit_code(diagnosis->verdict);
 }
 
+/* A bare name is a file here, as for ldd; or else a command, as for the shell. */
+static const char *locate(const char *name, char on_path[PATH_MAX])
+{
+    struct stat file;
+    bool here = strchr(name, '/') || (lstat(name, &file) == 0 && !S_ISDIR(file.st_mode));
+    return !here && find_program(getenv("PATH"), name, on_path) ? on_path : name;
+}
+
 int command_doctor(const struct invocation *call)
 {
     struct gpu_arch arch = {0};
     if (call->options->arch && !gpu_arch_parse(call->options->arch, &arch))
         return error_set(call->error, "--arch needs an architecture such as sm_80, not \"%.64s\"",
                          call->options->arch);
-    const char *binary = call->argument_count > 0 ? call->arguments[0] : NULL;
+    char on_path[PATH_MAX];
+    const char *binary = call->argument_count > 0 ? locate(call->arguments[0], on_path) : NULL;
     struct diagnosis diagnosis = {.verdict = VERDICT_PASS};
     struct library_facts libraries;
     struct error cause;

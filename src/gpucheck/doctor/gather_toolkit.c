@@ -10,7 +10,6 @@
 #include "util/text.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 /* A compiler on a cold network file system is slow to start. */
@@ -22,17 +21,6 @@ static bool has_file(const char *folder, const char *name)
 {
     char path[PATH_MAX];
     return path_join(path, folder, name) && access(path, F_OK) == 0;
-}
-
-static bool find_program(const char *list, const char *name, char path[PATH_MAX])
-{
-    struct stat about;
-    for (struct search_path folders = {.rest = list}; search_path_next(&folders);)
-        if (path_join(path, folders.folder, name) && stat(path, &about) == 0 &&
-            S_ISREG(about.st_mode) && access(path, X_OK) == 0)
-            return true;
-    path[0] = '\0';
-    return false;
 }
 
 static char *read_header(const char *folder, const char *name)

@@ -6,6 +6,7 @@
 
 #include <ctype.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* Skips $NAME or ${NAME}. */
@@ -73,4 +74,15 @@ void path_to_folder(char *path)
         slash[slash == path] = '\0';
     else if (path[0])
         text_copy(path, sizeof ".", ".");
+}
+
+bool find_program(const char *list, const char *name, char path[PATH_MAX])
+{
+    struct stat about;
+    for (struct search_path folders = {.rest = list}; search_path_next(&folders);)
+        if (path_join(path, folders.folder, name) && stat(path, &about) == 0 &&
+            S_ISREG(about.st_mode) && access(path, X_OK) == 0)
+            return true;
+    path[0] = '\0';
+    return false;
 }

@@ -20,3 +20,6 @@ bool search_path_next(struct search_path *path);
 bool path_join(char path[PATH_MAX], const char *folder, const char *name);
 /* Cuts off the last part. */
 void path_to_folder(char *path);
+
+/* The first file of this name, in the folders of `list`, that this user may execute; or "". */
+bool find_program(const char *list, const char *name, char path[PATH_MAX]);

@@ -6,6 +6,7 @@
 
 #include <fcntl.h>
 #include <limits.h>
+#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -147,6 +148,9 @@ int main(int argc, char **argv)
     for (int fd = 0; fd <= STDERR_FILENO; fd++)
         if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDWR) < 0)
             return EXIT_USAGE;
+
+    /* A caller that ignores it would leave no worker or command to wait for. */
+    signal(SIGCHLD, SIG_DFL);
 
     struct error error;
     int status = dispatch(argc, argv, &error);

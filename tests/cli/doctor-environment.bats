@@ -22,6 +22,11 @@ exec $(command -v g++) -U__GNUC__ -D__GNUC__=$2 "\$@"
 END
 }
 
+@test "a caller that ignores SIGCHLD does not make nvcc look broken" {
+    run -0 bash -c 'trap "" CHLD; exec "$@"' - "$GPUCHECK" --config "$NODE/conf" doctor
+    assert_output --partial "CUDA $VERSION"
+}
+
 @test "a login node is sound, and you can compile there" {
     run gpucheck doctor
     assert_success

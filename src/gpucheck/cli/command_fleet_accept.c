@@ -8,7 +8,6 @@
 #include "util/file.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -47,8 +46,6 @@ static int prepare(const struct invocation *call, struct rollout *rollout, bool 
     if (!realpath("/proc/self/exe", rollout->program))
         return error_set(error, "cannot tell where this program is: %s", strerror(errno));
     slurm_clean_environment();
-    /* If it were ignored, Slurm's commands could not be waited for. */
-    signal(SIGCHLD, SIG_DFL);
     if (read_request(call->options, &rollout->request, error) < 0 ||
         parse_plan(call->options, LEVEL_ACCEPT, &rollout->plan, error) < 0 ||
         folder_find(call->arguments[0], rollout->folder, error) < 0 ||

@@ -91,7 +91,6 @@ static int give_up(struct hook *hook, const struct invocation *call)
 
 static int run_in_a_child(struct hook *hook, const struct invocation *call)
 {
-    signal(SIGCHLD, SIG_DFL);
     pid_t child = fork();
     if (child == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);

@@ -32,8 +32,6 @@ void crew_open(struct crew *crew, struct report *report)
     if (sigaction(SIGHUP, NULL, &on_hangup) == 0 && on_hangup.sa_handler != SIG_IGN)
         sigaddset(&signals, SIGHUP);
     sigaddset(&signals, SIGCHLD);
-    /* A caller that ignores it would leave nothing to wait for. */
-    signal(SIGCHLD, SIG_DFL);
     sigprocmask(SIG_BLOCK, &signals, &crew->old_mask);
     crew->signal_fd = signalfd(-1, &signals, SFD_NONBLOCK | SFD_CLOEXEC);
 }

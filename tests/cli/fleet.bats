@@ -235,3 +235,9 @@ setup() {
     assert_equal "$(grep -c '^warn  ' <<<"$output")" 60
     assert_line --partial "Also: warn, with findings in --json and --html: n"
 }
+
+@test "fleet-accept refuses two printed outputs before it asks Slurm for anything" {
+    run -64 env PATH=/nowhere "$ROOT/bin/gpucheck" fleet-accept "$BATS_TEST_TMPDIR/accepted" \
+        --partition qgpu --html - --csv -
+    assert_output "gpucheck: only one of --html, --csv and --calibrate can be -"
+}

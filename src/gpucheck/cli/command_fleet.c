@@ -12,15 +12,29 @@ struct extra {
     void (*write)(FILE *out, const struct fleet *fleet);
 };
 
-static bool is_printed(const struct extra *extra)
+static bool is_printed(const char *path)
 {
-    return extra->path && strcmp(extra->path, "-") == 0;
+    return path && strcmp(path, "-") == 0;
+}
+
+int check_fleet_outputs(const struct options *options, struct error *error)
+{
+    const char *const paths[] = {options->html, options->csv, options->calibrate};
+    int printed = 0;
+    for (int i = 0; i < COUNT_OF(paths); i++) {
+        if (is_printed(paths[i]))
+            printed++;
+        else if (paths[i] && file_check_replaceable(paths[i], error) < 0)
+            return -1;
+    }
+    return printed > 1 ? error_set(error, "only one of --html, --csv and --calibrate can be -")
+                       : printed;
 }
 
 static int write_extra(const struct extra *extra, const struct fleet *fleet, struct error *error)
 {
     struct output output;
-    output_open(&output, &(struct options){.output = is_printed(extra) ? NULL : extra->path});
+    output_open(&output, &(struct options){.output = is_printed(extra->path) ? NULL : extra->path});
     extra->write(output.stream, fleet);
     return output_close(&output, error);
 }
@@ -51,15 +65,9 @@ int command_fleet(const struct invocation *call)
     const struct extra extras[] = {{options->html, fleet_write_page},
                                    {options->csv, fleet_write_csv},
                                    {options->calibrate, fleet_write_config}};
-    int printed = 0;
-    for (const struct extra *extra = extras; extra < extras + COUNT_OF(extras); extra++) {
-        if (is_printed(extra))
-            printed++;
-        else if (extra->path && file_check_replaceable(extra->path, call->error) < 0)
-            return -1;
-    }
-    if (printed > 1)
-        return error_set(call->error, "only one of --html, --csv and --calibrate can be -");
+    int printed = check_fleet_outputs(options, call->error);
+    if (printed < 0)
+        return -1;
 
     struct fleet fleet = {0}, baseline = {0};
     int status = options->baseline ? read_baseline(call, &baseline) : 0;

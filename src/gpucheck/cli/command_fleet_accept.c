@@ -5,7 +5,6 @@
 #include "rollout/briefing.h"
 #include "rollout/triage.h"
 #include "rollout/watch.h"
-#include "util/file.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -30,16 +29,6 @@ static int read_request(const struct options *options, struct request *request, 
     return parse_duration("--wait", options->wait ? options->wait : "1h", &request->wait_s, error);
 }
 
-/* Before hours are spent, but after the folder that they may be in is made. */
-static int check_outputs(const struct options *options, struct error *error)
-{
-    const char *const paths[] = {options->html, options->csv, options->calibrate};
-    for (int i = 0; i < COUNT_OF(paths); i++)
-        if (paths[i] && strcmp(paths[i], "-") != 0 && file_check_replaceable(paths[i], error) < 0)
-            return -1;
-    return 0;
-}
-
 static int prepare(const struct invocation *call, struct rollout *rollout, bool dry_run)
 {
     struct error *error = call->error;
@@ -50,7 +39,8 @@ static int prepare(const struct invocation *call, struct rollout *rollout, bool 
         parse_plan(call->options, LEVEL_ACCEPT, &rollout->plan, error) < 0 ||
         folder_find(call->arguments[0], rollout->folder, error) < 0 ||
         (!dry_run && folder_take(rollout->folder, error) < 0) ||
-        (!dry_run && check_outputs(call->options, error) < 0))
+        /* Before hours are spent, but after the folder that they may be in is made. */
+        (!dry_run && check_fleet_outputs(call->options, error) < 0))
         return -1;
     struct plan folders;
     int found = folder_read_plan(rollout->folder, &folders, error);

@@ -30,3 +30,6 @@ int command_bundle(const struct invocation *call);
 int command_slurm(const struct invocation *call);
 int command_history(const struct invocation *call);
 int command_list(const struct invocation *call);
+
+/* Of --html, --csv and --calibrate, before any work. Returns 1 if one is printed, 0, or -1. */
+int check_fleet_outputs(const struct options *options, struct error *error);

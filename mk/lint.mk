@@ -16,12 +16,16 @@ lint_shell = $(call lint_find,-name '*.sh' -o -name '*.bash' -o -name '*.bats' -
 lint_cflags = -std=c11 $(if $(filter $(lint_lapack),$*),$(GPULAPACK_CPPFLAGS) $(deps_cppflags), \
     $(if $(filter samples/% scripts/%,$*),$(CUDA_CPPFLAGS),$(GPUCHECK_CPPFLAGS)))
 
-.PHONY: lint lint-format lint-shell lint-shell-format lint-lua
+# A folder may include itself, and what stands to its right in a chain. Commas part equals.
+layers_gpucheck := main.c>cli>slurm,rollout,fabric,doctor>run,fleet>report,checks>device>probe>model>util
+layers_gpulapack := link>interfaces>model cuda>model
+
+.PHONY: lint lint-format lint-shell lint-shell-format lint-lua lint-layers
 
 lint: ## check the formatting, and run the linters and the compiler's warnings
 	@scripts/setup build lint
 	@$(MAKE) --no-print-directory --keep-going --output-sync $(build_jobs) \
-	    lint-shell lint-shell-format lint-format lint-lua \
+	    lint-shell lint-shell-format lint-format lint-lua lint-layers \
 	    $(addprefix lint-warnings/,$(lint_c)) $(addprefix lint-tidy/,$(lint_c))
 	@echo "lint: no findings"
 
@@ -37,6 +41,16 @@ lint-shell-format:
 
 lint-lua:
 	@luacheck --quiet --formatter plain $(lint_lua)
+
+lint-layers: lint-layers/gpucheck lint-layers/gpulapack
+
+# The fields of grep's line are src, the part, the file's folder, ..., and after a quote the header.
+lint-layers/%:
+	@grep -rn '^ *# *include *"' src/$* | awk -F '[/:]' -v chains=' $(layers_$*) ' ' \
+	    { split($$0, quoted, "\""); split(quoted[2], header, "/") } \
+	    $$3 != header[1] && chains !~ "[ ,>]" $$3 "(,[^ >]*)?>([^ ]*[,>])?" header[1] "[ ,>]" { \
+	        print $$0 ": not below " $$3 " in layers_$* (mk/lint.mk)"; failed = 1 } \
+	    END { exit failed }'
 
 # Optimised, because some warnings come from the optimiser's analysis.
 lint-warnings/%: % include/gpulapack.h

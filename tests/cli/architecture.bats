@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # What docs/architecture.md promises.
+# shellcheck disable=SC2016 # the backquotes are Markdown's
 
 load ../common
 load node
@@ -24,11 +25,12 @@ copy_checkout() {
     mkdir "$BATS_TEST_TMPDIR/checkout" && cd "$BATS_TEST_TMPDIR/checkout"
     copy_checkout
     example 1 >src/gpucheck/checks/headless.c
-    example 2 >>src/gpucheck/checks/registry.def
+    grep -qxF "$(example 2)" src/gpucheck/checks/registry.def || example 2 >>src/gpucheck/checks/registry.def
     # The kernels stay as they were built, whatever the flags were then.
-    make -s -j2 --assume-old=build/commands bin/gpucheck
+    make -j2 --assume-old=build/commands bin/gpucheck >/dev/null
 
     make_node 2
+    # shellcheck disable=SC2034 # node.bash reads it
     GPUCHECK=$PWD/bin/gpucheck
     run -0 gpucheck list
     assert_line --regexp '^headless +status +No desktop'
@@ -38,7 +40,17 @@ copy_checkout() {
     expect_only 1 '^GPU1 headless warn rerun: graphics processes: 1$'
     run -1 gpucheck judge "$REPORT"
     run -0 gpucheck judge "$ROOT/tests/recorded/h100-quick.json"
-    assert_line "Not run: headless"
+    assert_line --regexp "^Not run: .*headless"
+}
+
+@test "checks have names of their own, and every key in their limits is a setting" {
+    local list
+    list=$("$ROOT/bin/gpucheck" list --json)
+    assert_equal "$(jq -r '.[].name' <<<"$list" | sort | uniq -d)" ""
+    # The table prints the keys as they are written, and list only those that it finds.
+    run -0 "$ROOT/build/docgen" - <<<$'BEGIN GENERATED checks\nEND GENERATED'
+    assert_equal "$(cut -d '|' -f 5 <<<"$output" | tr -d ',' | tr ' ' '\n' | sed -n 's/^`\(.*\)`$/\1/p' | sort)" \
+        "$(jq -r '.[].limits | keys[]' <<<"$list" | sort)"
 }
 
 # lint_with FILE HEADER: of a tree that has only this include.

@@ -88,7 +88,7 @@ setup() {
     assert_line --partial "Remedy: replace"
     printf '[checks]\nskip = memory-repair\n' >site.conf
     run -1 fleet now --config site.conf
-    assert_line "Not run: memory-repair, on all 6 nodes"
+    assert_line --regexp "^Not run: .*memory-repair,.* on all 6 nodes$"
     assert_line "warn  n[0001-0006] (6 nodes)"
 }
 

@@ -17,7 +17,7 @@ has_cusolver := $(wildcard $(addsuffix /cusolverDn.h,$(call cuda_folders,include
 ifeq ($(origin FC),default)
 FC := gfortran
 endif
-has_fortran := $(shell command -v $(FC))
+has_fortran := $(shell command -v $(FC) 2>/dev/null)
 
 gpulapack: lib/libgpulapack.so lib/pkgconfig/gpulapack.pc include/gpulapack.f90 ## build lib/libgpulapack.so
 gpulapack: $(if $(has_cusolver),lib/libgpulapack-cuda.so) $(if $(has_fortran),include/gpulapack.mod)

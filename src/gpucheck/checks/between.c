@@ -9,7 +9,7 @@ bool between_ran(struct inquiry *inquiry, enum fact answer)
     }
     if (answer == FACT_PEER_COPY_TIME && facts_known(node, FACT_BETWEEN_HUNG_IN))
         found(inquiry, VERDICT_FAIL, REMEDY_REBOOT,
-              "and check the IOMMU and ACS settings, and Fabric Manager", "hung in %s",
+              "then check the IOMMU and ACS settings, and Fabric Manager", "hung in %s",
               facts_text(node, FACT_BETWEEN_HUNG_IN));
     else if (facts_number(node, FACT_BETWEEN_GPUS) < 2)
         unfinished(inquiry, "fewer than two GPUs came through their own tests");

@@ -45,7 +45,7 @@ static void judge(struct inquiry *inquiry)
     else
         found_by(
             inquiry, BASIS_SPEED, fails ? VERDICT_FAIL : VERDICT_WARN, REMEDY_COOLING,
-            "and compare its power limit and clocks with the others'; replace it if it stays slow",
+            "compare its power limit and clocks with the others'; replace it if it stays slow",
             "%s is %.4g, %.0f%% of the other cards' %.4g", fact_table[slowest].name,
             facts_number(gpu, slowest), floor(lowest), typical(inquiry, slowest));
 }

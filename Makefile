@@ -6,7 +6,7 @@
 MAKEFLAGS += --no-builtin-rules
 
 include mk/toolchain.mk mk/gpucheck.mk mk/gpulapack.mk mk/gpulapack-tests.mk mk/gpulapack-bench.mk \
-    mk/samples.mk mk/sycl.mk mk/workflow.mk mk/lint.mk mk/docs.mk mk/fuzz.mk
+    mk/samples.mk mk/sycl.mk mk/workflow.mk mk/lint.mk mk/docs.mk mk/fuzz.mk mk/install.mk
 
 .PHONY: all clean help
 all: gpucheck gpulapack samples ## build bin/gpucheck, gpulapack and the samples; install nothing
@@ -14,4 +14,4 @@ all: gpucheck gpulapack samples ## build bin/gpucheck, gpulapack and the samples
 clean: clean-gpucheck clean-gpulapack clean-samples ## remove what was built
 
 help: ## list these targets
-	@awk -F ':.*## ' '/^[a-z_.-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z_.-]+:.*## / { printf "  make %-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)

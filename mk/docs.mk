@@ -1,7 +1,7 @@
 # `make docs` writes the tables of facts, settings and checks into the files that show them.
 
 generated_docs := docs/checks.md docs/configuration.md docs/report.md docs/report.schema.json \
-    etc/gpucheck.conf
+    docs/man/gpucheck.1 docs/man/gpucheck.conf.5 etc/gpucheck.conf
 
 .PHONY: docs
 

@@ -1,6 +1,6 @@
 # `make lint`. Each check is a target, so that they run side by side and all report.
 
-lint_folders := $(wildcard .ci bench bin jobs modulefiles samples scripts src tests)
+lint_folders := $(wildcard .ci bench bin jobs modulefiles packaging samples scripts src tests)
 lint_find = $(sort $(shell find $(lint_folders) -type f \( $1 \) -print))
 
 # Some toolkits lack cuSOLVER, and then what needs it is neither built nor linted.

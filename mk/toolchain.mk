@@ -2,7 +2,7 @@
 
 include samples/toolkit.mk
 
-VERSION := 0.1.0
+VERSION := 1.0.0
 
 CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wdouble-promotion -Wformat=2 -Wvla -Wundef \

@@ -1,6 +1,8 @@
 -- gpulapack, from the checkout or the prefix that holds this file.
 
 local root = myFileName():match("(.*)/modulefiles/[^/]*$")
+local lib = root .. "/lib"
+local manual = root .. "/docs/gpulapack.md"
 
 whatis("Name: gpulapack")
 whatis("Description: LAPACK on an NVIDIA GPU, for programs that already call LAPACK")
@@ -14,10 +16,10 @@ Or link it, before its own LAPACK:
 
 Sets GPULAPACK_ROOT, and adds to PATH, CPATH, LIBRARY_PATH, LD_LIBRARY_PATH and
 PKG_CONFIG_PATH. Loading it changes no program's LAPACK.
-The manual is ]] .. root .. "/docs/gpulapack.md.")
+The manual is ]] .. manual .. ".")
 
 if mode() == "load" then
-    if not isFile(pathJoin(root, "lib/libgpulapack.so")) then
+    if not isFile(lib .. "/libgpulapack.so") then
         LmodError("gpulapack is not built. Run `make gpulapack` in " .. root .. ".")
     elseif not os.getenv("PATH") then
         -- Under `env -i` the shell's default PATH is not exported, and ours would replace it.
@@ -26,8 +28,19 @@ if mode() == "load" then
 end
 
 pushenv("GPULAPACK_ROOT", root)
-prepend_path("PATH", pathJoin(root, "bin"))
-prepend_path("CPATH", pathJoin(root, "include"))
-prepend_path("LIBRARY_PATH", pathJoin(root, "lib"))
-prepend_path("LD_LIBRARY_PATH", pathJoin(root, "lib"))
-prepend_path("PKG_CONFIG_PATH", pathJoin(root, "lib/pkgconfig"))
+
+-- At the front of a search path, a system folder would hide what other modules provide.
+if root == "" or root == "/usr" or root == "/usr/local" then
+    append_path("PKG_CONFIG_PATH", lib .. "/pkgconfig")
+    return
+end
+
+prepend_path("PATH", root .. "/bin")
+prepend_path("CPATH", root .. "/include")
+prepend_path("LIBRARY_PATH", lib)
+prepend_path("LD_LIBRARY_PATH", lib)
+prepend_path("PKG_CONFIG_PATH", lib .. "/pkgconfig")
+-- Without MANPATH, man follows PATH, and a new MANPATH would hide the system's pages.
+if os.getenv("MANPATH") then
+    prepend_path("MANPATH", root .. "/share/man")
+end

@@ -42,7 +42,7 @@ prepare() {
     # gpucheck says so itself if this leaves it without cuBLAS.
     load_cuda
     find_gpucheck && return
-    echo "There is no gpucheck. On the login node, run: cd ${GPUKIT@Q} && make setup gpucheck"
+    echo "There is no gpucheck. $(build_advice "make setup gpucheck")"
     return 1
 }
 

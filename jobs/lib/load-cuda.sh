@@ -1,8 +1,13 @@
 # shellcheck shell=bash
-# Loads a CUDA module in a job. Sourcing this file sets GPUKIT to the checkout.
+# Loads a CUDA module in a job. Sourcing this file sets GPUKIT to the folder that holds jobs/ and
+# samples/: a checkout, an installation's share/gpukit, or a user's copy of that.
 
 GPUKIT=$(cd "${BASH_SOURCE[0]%/*}/../.." && pwd -P)
 source "$GPUKIT/jobs/lib/find-lmod.sh"
+
+# `make install` points these at the installation, so that a copy of the jobs finds it.
+# shellcheck disable=SC2034 # build-missing.sh uses our_gpucheck
+our_modules=$GPUKIT/modulefiles our_gpucheck=$GPUKIT/bin/gpucheck
 
 # built_with NAME: prints CUDA_MODULE or CUDA_ROOT as they were when the samples were built.
 built_with() {
@@ -48,11 +53,29 @@ closest_cuda_module() {
     fi
 }
 
-# Loads the CUDA module that the samples were built with. Ours is used only where the site has none.
+use_toolkit_without_module() {
+    local root folders folder
+    if ! read -r _ root folders < <("$GPUKIT/samples/tools/find-cuda" "$(built_with CUDA_ROOT)"); then
+        echo "$(uname -n) has no CUDA module, and no CUDA toolkit$(built_with CUDA_ROOT | sed 's/^/ in /')." \
+            "On the login node, load a CUDA module or set CUDA_ROOT, then run 'make samples'." >&2
+        return 1
+    fi
+    export CUDA_ROOT=$root PATH=$root/bin:$PATH
+    for folder in $folders; do
+        [[ $folder != lib=* ]] || export LD_LIBRARY_PATH=${folder#*=}${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+    done
+}
+
+# Loads the CUDA module that the samples were built with. Ours is used only where the site has none,
+# and an installation has ours only on request.
 load_cuda() {
     local wanted root
+    if [[ ! -d $our_modules/CUDA ]] && ! { start_lmod 2>/dev/null && cuda_module_name >/dev/null; }; then
+        use_toolkit_without_module
+        return
+    fi
     start_lmod || return
-    cuda_module_name >/dev/null || module use "$GPUKIT/modulefiles"
+    cuda_module_name >/dev/null || module use "$our_modules"
     wanted=$(built_with CUDA_MODULE)
     [[ -n $wanted ]] || wanted=$(closest_cuda_module)
 

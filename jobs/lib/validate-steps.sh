@@ -4,7 +4,7 @@
 source "${BASH_SOURCE[0]%/*}/load-cuda.sh"
 source "$GPUKIT/jobs/lib/build-missing.sh"
 source "$GPUKIT/jobs/lib/results.sh"
-source "$GPUKIT/scripts/lib/messages.sh"
+source "$GPUKIT/jobs/lib/messages.sh"
 
 # The job exits as gpucheck does, except that a warning is a success.
 readonly FAILED=2 NOT_VALIDATED=3
@@ -50,6 +50,12 @@ last_line() {
     grep . "$1" | tail -n 1
 }
 
+# An installation is not ours to build in, so the samples are built beside the logs.
+leave_installation() {
+    is_installation || return 0
+    "$GPUKIT/bin/gpukit-copy" gpukit >/dev/null && GPUKIT=$PWD/gpukit
+}
+
 prepare() {
     if ((${SLURM_JOB_NUM_NODES:-1} > 1)); then
         record allocation FAIL "this job validates one node; submit one for each, with --nodelist"
@@ -59,10 +65,10 @@ prepare() {
         record_failure module "no CUDA module could be loaded" module.log
         return 1
     fi
-    record module ok "$(loaded_cuda_module)"
-    if ! build_missing &>build.log || ! find_gpucheck; then
+    record module ok "$(loaded_cuda_module || echo "none here; using the toolkit in $CUDA_ROOT")"
+    if ! { leave_installation && build_missing; } &>build.log || ! find_gpucheck; then
         record_failure build "this node cannot build what is missing" build.log
-        echo "  On the login node, run: cd ${GPUKIT@Q} && scripts/setup build && make"
+        echo "  $(build_advice "scripts/setup build && make")"
         return 1
     fi
     record build ok "using $gpucheck"

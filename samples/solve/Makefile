@@ -1,5 +1,6 @@
 # `ml gpulapack` sets this. Without the module, it is the checkout that this folder is in.
 GPULAPACK_ROOT ?= ../..
+lib := lib
 ifeq ($(origin FC),default)
 FC := gfortran
 endif
@@ -10,12 +11,12 @@ include ../qr/lapack.mk
 gpulapack_has = $(shell test -f "$(GPULAPACK_ROOT)/$1" && echo yes)
 
 # gpulapack goes before the host's LAPACK, and the linker must keep both.
-LIBS := -L"$(GPULAPACK_ROOT)/lib" -Xlinker -rpath="$$(realpath "$(GPULAPACK_ROOT)/lib")" \
+LIBS := -L"$(GPULAPACK_ROOT)/$(lib)" -Xlinker -rpath="$$(realpath "$(GPULAPACK_ROOT)/$(lib)")" \
     -Xlinker --no-as-needed -lgpulapack $(lapack_libs) -lm
 DEFINES := -I"$(GPULAPACK_ROOT)/include"
-ifeq ($(call gpulapack_has,lib/libgpulapack.so),)
+ifeq ($(call gpulapack_has,$(lib)/libgpulapack.so),)
 SKIP_REASON := no gpulapack: run "make gpulapack" in gpukit's folder, or "ml gpulapack"
-else ifeq ($(call gpulapack_has,lib/libgpulapack-cuda.so),)
+else ifeq ($(call gpulapack_has,$(lib)/libgpulapack-cuda.so),)
 SKIP_REASON := gpulapack was built with a CUDA toolkit that has no cuSOLVER
 else
 SKIP_REASON = $(if $(call links,$(lapack_libs)),,$(lapack_advice))

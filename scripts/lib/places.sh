@@ -1,5 +1,14 @@
 # shellcheck shell=bash
 
+# outside FOLDER: copies those "VERSION ROOT..." lines whose ROOT is not in FOLDER or its .deps.
+outside() {
+    local version root rest
+    while read -r version root rest; do
+        [[ -z $root || $root == "$(realpath "$1")"/* || $root == "$(realpath "$1/.deps")"/* ]] ||
+            echo "$version $root${rest:+ $rest}"
+    done
+}
+
 # read_places VARIABLE: sets the array `places` to the folders that it lists, by colons or spaces.
 read_places() {
     local place

@@ -1,24 +1,10 @@
 /* gpucheck's tables as Markdown, and its settings as an example file. */
+#include "cells.h"
 #include "checks/registry.h"
 #include "docgen.h"
 #include "model/gpu_models.h"
 
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
-
-enum { CELL_SIZE = 256 };
-
-/* Prints each of `words`, which spaces or bars separate, through `format`. */
-static void print_words(FILE *out, const char *words, const char *format)
-{
-    char *copy = xstrdup(words ? words : ""), *rest = copy;
-    for (const char *word; (word = strsep(&rest, " |")) && word[0];) {
-        fputs(word == copy ? "" : ", ", out);
-        fprintf(out, format, word);
-    }
-    free(copy);
-}
 
 static void print_checks(FILE *out)
 {
@@ -67,24 +53,6 @@ static void print_models(FILE *out)
     }
 }
 
-/* "" where there is none. */
-static const char *default_of(const struct setting_info *info, char buffer[CELL_SIZE])
-{
-    snprintf(buffer, CELL_SIZE, "%.15g", info->number);
-    return isnan(info->number) ? info->text : buffer;
-}
-
-static void print_values(FILE *out, const struct setting_info *info)
-{
-    if (info->type == SETTING_CHOICE)
-        print_words(out, info->choices, "%s");
-    else if (info->type == SETTING_TEXT)
-        fputs("text", out);
-    else
-        fprintf(out, "%.15g to %.15g%s", info->lowest, info->highest,
-                info->type == SETTING_WHOLE ? ", whole" : "");
-}
-
 static void print_setting_row(FILE *out, const struct setting_info *info, bool first)
 {
     char buffer[CELL_SIZE];
@@ -113,14 +81,6 @@ static void print_setting_example(FILE *out, const struct setting_info *info, bo
     fprintf(out, "#%s =%s%s\n", info->key, value[0] ? " " : "", value);
 }
 
-static void print_settings(FILE *out,
-                           void (*print)(FILE *out, const struct setting_info *info, bool first))
-{
-    for (int i = 0; i < SETTING_TOTAL; i++)
-        print(out, &setting_table[i],
-              i == 0 || strcmp(setting_table[i].section, setting_table[i - 1].section) != 0);
-}
-
 static void print_setting_rows(FILE *out)
 {
     print_settings(out, print_setting_row);
@@ -137,13 +97,18 @@ int print_table(FILE *out, const char *name, struct error *error)
         const char *name;
         void (*print)(FILE *out);
     } tables[] = {
-        {"checks", print_checks}, {"node-facts", print_node_facts}, {"gpu-facts", print_gpu_facts},
-        {"models", print_models}, {"settings", print_setting_rows}, {"example", print_example},
+        {"checks", print_checks},         {"node-facts", print_node_facts},
+        {"gpu-facts", print_gpu_facts},   {"models", print_models},
+        {"settings", print_setting_rows}, {"example", print_example},
+        {"man-checks", print_man_checks}, {"man-settings", print_man_settings},
+        {"man-models", print_man_models},
     };
     for (int i = 0; i < COUNT_OF(tables); i++) {
         if (strcmp(tables[i].name, name) == 0) {
             tables[i].print(out);
-            fputc('\n', out);
+            /* In a man page, a blank line would be printed. */
+            if (strncmp(name, "man-", strlen("man-")) != 0)
+                fputc('\n', out);
             return 0;
         }
     }

@@ -1,0 +1,7 @@
+# Builds the samples. CUDA_ARCHS="80 90" narrows the GPUs that they are built for.
+
+.PHONY: all samples sycl clean
+.DEFAULT_GOAL := all
+samples: all
+all sycl clean:
+	@$(MAKE) --no-print-directory -C samples $@

@@ -15,7 +15,7 @@ GPUCHECK_CPPFLAGS = -D_GNU_SOURCE -DGPUKIT_VERSION='"$(VERSION)"' -Isrc/gpucheck
     $(CUDA_CPPFLAGS) $(deps_cppflags) $(nvml_features) $(nccl_features) $(CPPFLAGS)
 compile_c = $(CC) -std=c11 $(GPUCHECK_CPPFLAGS) $(WARNINGS) $(CFLAGS)
 # The kernels' host code then needs no C++ library.
-compile_cuda = $(NVCC) $(NVCC_FLAGS) $(CUDA_GENCODE) -std=c++17 -O3 -lineinfo --threads 0 \
+compile_cuda = $(NVCC) $(NVCC_FLAGS) $(CUDA_GENCODE) -std=c++17 -O3 --threads 0 \
     -Isrc/gpucheck -Xcompiler -fPIC,-fno-exceptions,-fno-threadsafe-statics
 # libelf's archive leaves its compression libraries to us.
 elf_libs = $(call library,elf) $(if $(call system_archive,elf),$(call library,z) $(call system_archive,zstd))

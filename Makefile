@@ -6,7 +6,7 @@
 MAKEFLAGS += --no-builtin-rules
 
 include mk/toolchain.mk mk/gpucheck.mk mk/gpulapack.mk mk/gpulapack-tests.mk mk/gpulapack-bench.mk \
-    mk/samples.mk mk/sycl.mk mk/workflow.mk mk/lint.mk mk/docs.mk mk/fuzz.mk mk/install.mk
+    mk/samples.mk mk/sycl.mk mk/workflow.mk mk/lint.mk mk/docs.mk mk/fuzz.mk mk/install.mk mk/dist.mk
 
 .PHONY: all clean help
 all: gpucheck gpulapack samples ## build bin/gpucheck, gpulapack and the samples; install nothing

@@ -27,23 +27,6 @@ put_link() {
     ln -s "$2" "$stage$1"
 }
 
-# put_binary FOLDER FILE: without its debugging information, which names the source folder.
-put_binary() {
-    local folder run_path
-    IFS=: read -ra run_path < <(LC_ALL=C readelf --dynamic "$2" | sed -n 's/.*Library r[un]*path: \[\(.*\)\]/\1/p') || true
-    for folder in "${run_path[@]}"; do
-        [[ $folder == /* ]] || continue
-        case $(realpath -m "$folder")/ in
-        "$(pwd -P)"/* | "$(realpath -m .deps)"/*)
-            die "$2 loads libraries from $folder, which goes with the source folder." \
-                "Build with libraries and a CUDA toolkit that are installed elsewhere (CUDA_ROOT=DIR), then install again."
-            ;;
-        esac
-    done
-    put "$1" "$2"
-    $STRIP --strip-unneeded "$stage$1/${2##*/}"
-}
-
 # rewrite DESTINATION OLD NEW [OLD NEW...]: replaces literal text, which must be there.
 rewrite() {
     local file=$stage$1 text

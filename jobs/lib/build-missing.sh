@@ -6,8 +6,10 @@ is_checkout() {
     [[ -x $GPUKIT/scripts/setup ]]
 }
 
+# The installed folder itself, not a copy of it.
 is_installation() {
-    [[ -x $GPUKIT/bin/gpukit-copy ]]
+    # shellcheck disable=SC2154 # load-cuda.sh sets it
+    [[ $GPUKIT -ef ${our_modules%/*} ]] && ! is_checkout
 }
 
 # Not solve: it tests gpulapack, which a node can do without.

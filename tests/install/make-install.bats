@@ -78,7 +78,7 @@ setup() {
     run -0 find prefix/lib ! -type d
     refute_output
     run -0 module_shell "$WORK/prefix/share/gpukit/modulefiles" \
-        'ml gpulapack; pkg-config --libs-only-L gpulapack; gpulapack-run printenv LD_PRELOAD'
+        'ml gpulapack; LIBRARY_PATH= pkg-config --libs-only-L gpulapack; gpulapack-run printenv LD_PRELOAD'
     assert_line --regexp "^-L$WORK/prefix/lib64 ?\$"
     assert_line "$WORK/prefix/lib64/libgpulapack.so.1"
 }

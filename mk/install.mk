@@ -16,23 +16,22 @@ $(installers): | $(filter all gpucheck gpulapack,$(MAKECMDGOALS))
 build_settings := $(filter $(addsuffix =%,CC FC CFLAGS CPPFLAGS LDFLAGS NVCC CUDA_ROOT CUDA_ARCHS CUDAHOSTCXX), \
     $(MAKEOVERRIDES))
 
-# $(call install_parts,PART...)
-define install_parts
-@packaging/install --check
-@+NEW_SETTINGS=$(if $(build_settings),yes) packaging/build-unless-built '$(MAKE) $(build_jobs)' $1
-@packaging/install $1
-endef
-
 install: ## install in PREFIX (/usr/local); see docs/install.md for DESTDIR, LIBDIR and MODULEDIR
-	$(call install_parts,gpucheck gpulapack)
-
 install-gpucheck: ## install only gpucheck, the samples and the job templates
-	$(call install_parts,gpucheck)
-
 install-gpulapack: ## install only gpulapack
-	$(call install_parts,gpulapack)
 
+parts = $(if $(filter install,$@),gpucheck gpulapack,$(@:install-%=%))
+
+install install-gpucheck install-gpulapack:
+	@packaging/install --check
+	@NEW_SETTINGS=$(if $(build_settings),yes) packaging/build-unless-built '$(MAKE) $(build_jobs)' $(parts)
+	@packaging/install $(parts)
+
+# Each rewrites the manifest, so they take turns.
+install-gpulapack: | $(filter install install-gpucheck,$(MAKECMDGOALS))
+install-gpucheck: | $(filter install,$(MAKECMDGOALS))
 install-modules: | $(filter install install-gpucheck install-gpulapack,$(MAKECMDGOALS))
+
 install-modules: ## add our CUDA and intel modules to the installation, for a site that has none
 	@packaging/install modules
 

@@ -9,7 +9,7 @@
 # gpulapack finds cuSOLVER by a run path to the toolkit, and needs neither it nor the driver to load.
 %global __brp_check_rpaths %{nil}
 %global __requires_exclude ^libcu(da|blas|solver)\\.so
-# Link-time optimisation cannot see the files that gpucheck's assembler code includes.
+# Link-time optimisation loses the symbols of gpucheck's top-level assembler code.
 %global _lto_cflags %{nil}
 
 Name:           gpukit

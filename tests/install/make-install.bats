@@ -44,6 +44,11 @@ setup() {
     refute_mention "staged here" "$WORK"
 }
 
+@test "a dry run installs nothing" {
+    run -0 in_source --dry-run install PREFIX="$WORK/prefix"
+    [[ ! -e prefix ]]
+}
+
 @test "a changed source is rebuilt for the build's owner, and refused for root" {
     require_root
     touch "$SOURCE/src/gpucheck/main.c"

@@ -31,20 +31,20 @@ BuildRequires:  gcc-gfortran
 Recommends:     elfutils-libelf
 
 %description
-gpucheck tests a GPU's memory, every SM and its links, and names the remedy for
-what it finds. It needs NVIDIA's driver, from any source.
+gpucheck tests a GPU's memory, every SM and its links, and names the remedy
+for what it finds. It needs NVIDIA's driver, from any source.
 
-The package also has Slurm hooks that keep jobs off a bad GPU, job templates and
-CUDA samples. Installing it enables no hook and starts nothing.
+The package also has Slurm hooks that keep jobs off a bad GPU, job templates
+and CUDA samples. Installing it enables no hook and starts nothing.
 
 %if %{with gpulapack}
 %package -n gpulapack
 Summary:        LAPACK on an NVIDIA GPU, for programs that already call LAPACK
 
 %description -n gpulapack
-gpulapack runs a program's large LAPACK calls through cuSOLVER, and leaves the
-rest to the program's own LAPACK. To use a GPU it needs NVIDIA's driver, and the
-major release of the CUDA toolkit that it was built with.
+gpulapack runs a program's large LAPACK calls through cuSOLVER, and leaves
+the rest to the program's own LAPACK. To use a GPU it needs NVIDIA's driver,
+and the major release of the CUDA toolkit that it was built with.
 %endif
 
 %prep

@@ -41,6 +41,13 @@ offers() {
     done
 }
 
+@test "gpulapack's page names every routine of the header" {
+    run -0 grep -oP 'gpulapack_device_[dz]\K\w+(?=\()' "$INSTALLED/include/gpulapack.h"
+    for routine in $output; do
+        grep -w "$routine" "$INSTALLED/share/man/man7/gpulapack.7"
+    done
+}
+
 @test "the man pages are sound roff" {
     type -P groff || skip "groff is not installed"
     for page in "$INSTALLED"/share/man/*/*; do

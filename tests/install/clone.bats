@@ -23,14 +23,18 @@ in_clone() {
 @test "gpucheck installs without gpulapack, with a copy of any library that set-up fetched" {
     [[ ! -e $CLONE/.deps/env ]] || skip "set-up's own libraries are in use, so the other tests cover them"
     type -P patchelf || skip "patchelf is not installed"
-    # As for a user without root: Jansson has no archive, and is in .deps.
+    # As for a user without root: the libraries have no archives, and are in .deps.
     as_user mkdir -p "$CLONE/.deps/env/lib"
-    cp -P "$(dirname "$(cc -print-file-name=libjansson.so)")"/libjansson.so* "$CLONE/.deps/env/lib"
+    for library in libjansson.so{,.4} libelf.so{,.1}; do
+        cp "$(cc -print-file-name="$library")" "$CLONE/.deps/env/lib"
+    done
     in_clone install-gpucheck PREFIX="$WORK/prefix" system_archive=
     [[ ! -e $CLONE/lib ]]
     refute_mention prefix "$CLONE"
     run -0 ldd prefix/bin/gpucheck
     assert_output --partial "$WORK/prefix/lib/gpukit/libjansson.so.4"
+    run env LD_DEBUG=libs prefix/bin/gpucheck doctor /bin/true
+    assert_output --partial "calling init: $WORK/prefix/lib/gpukit/libelf.so.1"
     prefix/bin/gpucheck judge "$ROOT/tests/recorded/h100-quick.json"
 
     as_user prefix/bin/gpukit-copy copy

@@ -6,6 +6,7 @@ load site
 setup() {
     require_installation
     PATH=$INSTALLED/bin:$PATH
+    # shellcheck source=/dev/null
     source "$INSTALLED/share/bash-completion/completions/gpucheck"
 }
 

@@ -9,8 +9,6 @@
 # gpulapack finds cuSOLVER by a run path to the toolkit, and needs neither it nor the driver to load.
 %global __brp_check_rpaths %{nil}
 %global __requires_exclude ^libcu(da|blas|solver)\\.so
-# Link-time optimisation loses the symbols of gpucheck's top-level assembler code.
-%global _lto_cflags %{nil}
 
 Name:           gpukit
 Version:        1.0.0

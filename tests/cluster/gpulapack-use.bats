@@ -77,6 +77,8 @@ require_gfortran() {
     assert_output --partial 'unknown option --fast'
     run -127 bin/gpulapack-run ./absent
     assert_output 'gpulapack-run: ./absent: no such program'
+    run -1 bin/gpulapack-run ./Makefile
+    assert_output --partial 'is a file, but not a program'
 }
 
 @test "gpulapack-run refuses a path that LD_PRELOAD would split" {

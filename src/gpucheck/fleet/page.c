@@ -9,9 +9,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define EMBED(name, file)                                                                         \
-    __asm__(".pushsection .rodata\n" #name ": .incbin \"src/gpucheck/fleet/" file "\"\n.byte 0\n" \
-            ".popsection")
+/* Global, since link-time optimisation may part them from their users. */
+#define EMBED(name, file)                                                       \
+    __asm__(".pushsection .rodata\n.globl " #name "\n.hidden " #name "\n" #name \
+            ": .incbin \"src/gpucheck/fleet/" file "\"\n.byte 0\n.popsection")
 EMBED(page_style, "page.css");
 EMBED(page_script, "page.js");
 extern const char page_style[] __attribute__((visibility("hidden")));

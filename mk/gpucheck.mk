@@ -17,9 +17,8 @@ compile_c = $(CC) -std=c11 $(GPUCHECK_CPPFLAGS) $(WARNINGS) $(CFLAGS)
 # The kernels' host code then needs no C++ library.
 compile_cuda = $(NVCC) $(NVCC_FLAGS) $(CUDA_GENCODE) -std=c++17 -O3 --threads 0 \
     -Isrc/gpucheck -Xcompiler -fPIC,-fno-exceptions,-fno-threadsafe-statics
-# libelf's archive leaves its compression libraries to us.
-elf_libs = $(call library,elf) $(if $(call system_archive,elf),$(call library,z) $(call system_archive,zstd))
-host_libs = $(call library,jansson) $(elf_libs) -lm -lpthread
+# libelf is loaded at run time, so one that set-up fetched needs only its run path.
+host_libs = $(call library,jansson) $(call fetched_run_path,elf) -ldl -lm -lpthread
 cuda_libs = $(filter -L%,$(CUDA_LDFLAGS)) $(CUDA_LDLIBS)
 
 gpucheck_c := $(wildcard src/gpucheck/*/*.c src/gpucheck/*/*/*.c)

@@ -14,5 +14,7 @@ deps_lib := $(wildcard $(CURDIR)/.deps/env/lib)
 
 # Linked in where there is an archive, so that the program needs nothing on a compute node.
 system_archive = $(filter /%,$(shell $(CC) -print-file-name=lib$1.a))
-fetched_library = $(if $(wildcard $(deps_lib)/lib$1.so),$(deps_lib)/lib$1.so -Wl$(comma)-rpath$(comma)$(deps_lib))
+fetched_file = $(wildcard $(addsuffix /lib$1.so,$(deps_lib)))
+fetched_run_path = $(if $(fetched_file),-Wl$(comma)-rpath$(comma)$(deps_lib))
+fetched_library = $(strip $(fetched_file) $(fetched_run_path))
 library = $(or $(call system_archive,$1),$(call fetched_library,$1),-l$1)

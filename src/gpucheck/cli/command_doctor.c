@@ -3,6 +3,7 @@
 #include "cli/output.h"
 #include "doctor/gather.h"
 #include "doctor/judge.h"
+#include "doctor/libelf.h"
 #include "doctor/print.h"
 #include "doctor/search_path.h"
 
@@ -78,7 +79,11 @@ int command_doctor(const struct invocation *call)
     struct error cause;
     int status = 0;
     enum elf_status file = gather_libraries(&libraries, binary, &cause);
-    if (!binary) {
+    if (!libelf_load(&cause)) {
+        remark(&diagnosis, "libelf", VERDICT_UNDETERMINED, "doctor reads programs with libelf: %s",
+               cause.text);
+        advise(&diagnosis, "install elfutils-libelf (RHEL) or libelf1 (Debian, Ubuntu, SUSE)");
+    } else if (!binary) {
         examine_environment(&diagnosis, &libraries, call->config, arch.number);
     } else if (file == ELF_USABLE) {
         examine_binary(&diagnosis, &libraries, call->config, arch.number);

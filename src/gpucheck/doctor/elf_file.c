@@ -1,10 +1,10 @@
 #include "doctor/elf_file.h"
 
+#include "doctor/libelf.h"
 #include "doctor/native.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <gelf.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -29,7 +29,7 @@ static const char *machine_name(int machine)
 
 static bool find_segment(const struct elf_file *file, int *next, GElf_Phdr *segment)
 {
-    return gelf_getphdr(file->elf, (*next)++, segment) != NULL;
+    return libelf.gelf_getphdr(file->elf, (*next)++, segment) != NULL;
 }
 
 /* libelf takes a table that lies past the end of the file for an empty one. */
@@ -44,8 +44,8 @@ static bool is_whole(const struct elf_file *file, const GElf_Ehdr *header)
         if (segment.p_filesz > 0 && !bytes_part(image, segment.p_offset, segment.p_filesz).data)
             return false;
     GElf_Shdr section;
-    for (Elf_Scn *at = NULL; (at = elf_nextscn(file->elf, at));)
-        if (!gelf_getshdr(at, &section) ||
+    for (Elf_Scn *at = NULL; (at = libelf.elf_nextscn(file->elf, at));)
+        if (!libelf.gelf_getshdr(at, &section) ||
             (section.sh_type != SHT_NOBITS &&
              !bytes_part(image, section.sh_offset, section.sh_size).data))
             return false;
@@ -74,7 +74,7 @@ static struct bytes at_address(const struct elf_file *file, GElf_Addr address)
 
 static bool find_tag(Elf_Data *tags, int *next, GElf_Dyn *tag)
 {
-    return gelf_getdyn(tags, (*next)++, tag) && tag->d_tag != DT_NULL;
+    return libelf.gelf_getdyn(tags, (*next)++, tag) && tag->d_tag != DT_NULL;
 }
 
 /* Through the segments, as the loader does: a file need not have sections. */
@@ -83,8 +83,8 @@ static bool read_dynamic(struct elf_file *file)
     struct bytes dynamic = segment_of_type(file, PT_DYNAMIC), strings = {0};
     if (dynamic.size == 0)
         return true;
-    Elf_Data *tags =
-        elf_getdata_rawchunk(file->elf, dynamic.data - file->image.data, dynamic.size, ELF_T_DYN);
+    Elf_Data *tags = libelf.elf_getdata_rawchunk(file->elf, dynamic.data - file->image.data,
+                                                 dynamic.size, ELF_T_DYN);
     GElf_Dyn tag;
     for (int next = 0; find_tag(tags, &next, &tag);)
         if (tag.d_tag == DT_STRTAB)
@@ -119,9 +119,9 @@ static Elf_Data *versions_of_type(const struct elf_file *file, GElf_Word type,
 {
     GElf_Shdr section;
     *strings = elf_file_section(file, ".dynstr");
-    for (Elf_Scn *at = NULL; (at = elf_nextscn(file->elf, at));)
-        if (gelf_getshdr(at, &section) && section.sh_type == type)
-            return elf_getdata(at, NULL);
+    for (Elf_Scn *at = NULL; (at = libelf.elf_nextscn(file->elf, at));)
+        if (libelf.gelf_getshdr(at, &section) && section.sh_type == type)
+            return libelf.elf_getdata(at, NULL);
     return NULL;
 }
 
@@ -140,10 +140,10 @@ static void read_version_needs(struct elf_file *file)
     Elf_Data *data = versions_of_type(file, SHT_GNU_verneed, &strings);
     GElf_Verneed library;
     GElf_Vernaux version;
-    for (int at = 0; at >= 0 && gelf_getverneed(data, at, &library);
+    for (int at = 0; at >= 0 && libelf.gelf_getverneed(data, at, &library);
          at = chained(at, library.vn_next)) {
         for (int aux = chained(at, library.vn_aux);
-             aux >= 0 && gelf_getvernaux(data, aux, &version);
+             aux >= 0 && libelf.gelf_getvernaux(data, aux, &version);
              aux = chained(aux, version.vna_next)) {
             struct version_need need = {bytes_string(strings, library.vn_file),
                                         bytes_string(strings, version.vna_name)};
@@ -164,10 +164,10 @@ bool elf_file_lacks_version(const struct elf_file *file, const char *version)
     Elf_Data *data = versions_of_type(file, SHT_GNU_verdef, &strings);
     GElf_Verdef defined;
     GElf_Verdaux name;
-    for (int at = 0; at >= 0 && gelf_getverdef(data, at, &defined);
+    for (int at = 0; at >= 0 && libelf.gelf_getverdef(data, at, &defined);
          at = chained(at, defined.vd_next)) {
         int aux = chained(at, defined.vd_aux);
-        const char *text = aux >= 0 && gelf_getverdaux(data, aux, &name)
+        const char *text = aux >= 0 && libelf.gelf_getverdaux(data, aux, &name)
                                ? bytes_string(strings, name.vda_name)
                                : NULL;
         if (text && strcmp(text, version) == 0)
@@ -179,9 +179,9 @@ bool elf_file_lacks_version(const struct elf_file *file, const char *version)
 static enum elf_status read_headers(struct elf_file *file, struct error *error)
 {
     GElf_Ehdr header;
-    if (!gelf_getehdr(file->elf, &header) || !is_whole(file, &header))
+    if (!libelf.gelf_getehdr(file->elf, &header) || !is_whole(file, &header))
         return refuse(ELF_BROKEN, CUT_SHORT, error);
-    bool narrow = gelf_getclass(file->elf) != ELFCLASS64;
+    bool narrow = libelf.gelf_getclass(file->elf) != ELFCLASS64;
     if (narrow || header.e_machine != NATIVE_MACHINE || header.e_ident[EI_DATA] != ELFDATA2LSB) {
         error_set(error, "built for %s%s%s, but this machine is %s", narrow ? "32-bit " : "",
                   header.e_ident[EI_DATA] == ELFDATA2LSB ? "" : "big-endian ",
@@ -193,7 +193,7 @@ static enum elf_status read_headers(struct elf_file *file, struct error *error)
                       error);
     if (!read_dynamic(file))
         return refuse(ELF_BROKEN, CUT_SHORT, error);
-    file->has_sections = elf_nextscn(file->elf, NULL) != NULL;
+    file->has_sections = libelf.elf_nextscn(file->elf, NULL) != NULL;
     file->interpreter = bytes_string(segment_of_type(file, PT_INTERP), 0);
     read_version_needs(file);
     return ELF_USABLE;
@@ -213,7 +213,7 @@ static enum elf_status adopt(struct elf_file *file, Elf *elf, struct bytes start
                              struct error *error)
 {
     file->elf = elf;
-    file->image.data = elf_rawfile(elf, &file->image.size);
+    file->image.data = libelf.elf_rawfile(elf, &file->image.size);
     enum elf_status status = bytes_start_with(start, ELFMAG)
                                  ? read_headers(file, error)
                                  : refuse(ELF_BROKEN, why_not_elf(start), error);
@@ -225,8 +225,9 @@ static enum elf_status adopt(struct elf_file *file, Elf *elf, struct bytes start
 enum elf_status elf_file_parse(struct elf_file *file, char *image, size_t size, struct error *error)
 {
     *file = (struct elf_file){0};
-    elf_version(EV_CURRENT);
-    return adopt(file, elf_memory(image, size), (struct bytes){image, size}, error);
+    if (!libelf_load(error))
+        return ELF_ABSENT;
+    return adopt(file, libelf.elf_memory(image, size), (struct bytes){image, size}, error);
 }
 
 static enum elf_status read_descriptor(struct elf_file *file, int fd, struct error *error)
@@ -240,10 +241,11 @@ static enum elf_status read_descriptor(struct elf_file *file, int fd, struct err
         return refuse(ELF_BROKEN, strerror(errno), error);
     file->device = about.st_dev;
     file->inode = about.st_ino;
-    elf_version(EV_CURRENT);
+    if (!libelf_load(error))
+        return ELF_ABSENT;
     /* adopt has libelf map or read all of it, so the descriptor is not needed afterwards. */
-    return adopt(file, elf_begin(fd, ELF_C_READ_MMAP, NULL), (struct bytes){start, (size_t)length},
-                 error);
+    return adopt(file, libelf.elf_begin(fd, ELF_C_READ_MMAP, NULL),
+                 (struct bytes){start, (size_t)length}, error);
 }
 
 enum elf_status elf_file_open(struct elf_file *file, const char *path, struct error *error)
@@ -259,7 +261,8 @@ enum elf_status elf_file_open(struct elf_file *file, const char *path, struct er
 
 void elf_file_close(struct elf_file *file)
 {
-    elf_end(file->elf);
+    if (file->elf)
+        libelf.elf_end(file->elf);
     free(file->needed);
     free(file->version_needs);
     *file = (struct elf_file){0};
@@ -269,11 +272,12 @@ struct bytes elf_file_section(const struct elf_file *file, const char *name)
 {
     size_t names_index;
     GElf_Shdr section;
-    if (elf_getshdrstrndx(file->elf, &names_index) < 0 ||
-        !gelf_getshdr(elf_getscn(file->elf, names_index), &section))
+    if (libelf.elf_getshdrstrndx(file->elf, &names_index) < 0 ||
+        !libelf.gelf_getshdr(libelf.elf_getscn(file->elf, names_index), &section))
         return (struct bytes){0};
     struct bytes names = bytes_part(file->image, section.sh_offset, section.sh_size);
-    for (Elf_Scn *at = NULL; (at = elf_nextscn(file->elf, at)) && gelf_getshdr(at, &section);) {
+    for (Elf_Scn *at = NULL;
+         (at = libelf.elf_nextscn(file->elf, at)) && libelf.gelf_getshdr(at, &section);) {
         const char *its_name = bytes_string(names, section.sh_name);
         if (its_name && strcmp(its_name, name) == 0 && section.sh_type != SHT_NOBITS)
             return bytes_part(file->image, section.sh_offset, section.sh_size);

@@ -41,6 +41,18 @@ has_nvml_header() {
     return 1
 }
 
+has_fetched_nvml_header() {
+    [[ -s $GPUKIT/.deps/include/nvml.h ]]
+}
+
+has_rhel8_toolchain() {
+    has_commands "$GPUKIT"/.deps/rhel8/bin/{gcc,g++,make,bash}
+}
+
+has_archive() {
+    [[ -f $("${CC:-cc}" "-print-file-name=lib$1.a") ]]
+}
+
 has_lmod() {
     (start_lmod && module --version)
 }

@@ -1,0 +1,48 @@
+# gpucheck for other machines than this one. Each is mk/gpucheck.mk again, in a second make with
+# other tools and a folder of its own.
+
+.PHONY: portable
+
+# ---- One file for RHEL 8 and later: RHEL 8's gcc and glibc, and CUDA 12
+
+processor := $(shell uname -m)
+portable := dist/gpucheck-linux-$(processor)
+rhel8_tool = $(CURDIR)/.deps/rhel8/bin/$(processor)-conda-linux-gnu-$1
+
+# Code for X.0 runs on every X.y. Turing's tensor cores, though, are slow on Volta's code.
+PORTABLE_ARCHS ?= 70 75 80 90 100 120
+
+# Of /usr/include, only what the sysroot lacks is read: the headers of Jansson and libelf.
+portable_tools = BUILD=build/portable CC=$(call rhel8_tool,gcc) CUDAHOSTCXX=$(call rhel8_tool,g++) \
+    CUDA_ROOT=$(CURDIR)/.deps/cuda-12.9 CUDA_ARCHS='$(PORTABLE_ARCHS)' \
+    CPPFLAGS='-idirafter /usr/include' CFLAGS='-O2 -fstack-protector-strong' \
+    LDFLAGS='-specs=build/portable/specs -Lbuild/portable -Wl,-z,relro,-z,now' deps_lib= \
+    jansson_archive=$(call system_archive,jansson)
+# A loaded module's folders would come before the sysroot's.
+portable_make = env -u CPATH -u C_INCLUDE_PATH -u CPLUS_INCLUDE_PATH -u LIBRARY_PATH -u LD_RUN_PATH \
+    $(MAKE) --no-print-directory $(build_jobs) $(portable_tools)
+
+portable: ## write dist/gpucheck-linux-ARCH, one file for any node from RHEL 8 and driver 525 on
+	@scripts/setup build portable
+	@+$(portable_make) $(portable)
+
+# conda's gcc gives every program a run path to its own folder. Its built-in rules do not.
+build/portable/specs: build/portable/commands
+	@$(CC) -dumpspecs >$@
+
+# Built on glibc 2.38 or later, it calls strtoll by a new name; in base 10 the two are the same.
+# Any other symbol that glibc 2.28 lacks stops the link.
+build/portable/libjansson.a: $(jansson_archive)
+	@mkdir -p $(@D)
+	$(call say,COPY)$(call rhel8_tool,objcopy) --redefine-sym __isoc23_strtoll=strtoll $< $@
+
+build/portable/gpucheck-linked: | build/portable/specs build/portable/libjansson.a
+
+build/portable/licenses: LICENSE $(wildcard licenses/*.txt)
+	@mkdir -p $(@D)
+	$(call say,GEN)tail -n +1 $^ >$@
+
+# The licences are in the file, so that they go wherever it is copied.
+$(portable): build/portable/gpucheck-linked build/portable/licenses
+	@mkdir -p $(@D)
+	$(call say,COPY)$(call rhel8_tool,objcopy) --strip-debug --add-section .licenses=$(word 2,$^) $< $@

@@ -41,10 +41,11 @@ first_known() {
     echo "$name"
 }
 
-# missing_libraries PACKAGE...: leaves out web pages' scripts and the GPU driver.
+# missing_libraries PACKAGE...: leaves out web pages' scripts, the GPU driver, and headers: the C
+# library's would mislead a compiler that is installed later.
 missing_libraries() {
     private_apt apt-get install --simulate --no-install-recommends "$@" 2>/dev/null |
-        awk '$1 == "Inst" && $2 ~ /^lib/ && $2 !~ /^libjs-|nvidia/ && $3 !~ /^\[/ { print $2 }'
+        awk '$1 == "Inst" && $2 ~ /^lib/ && $2 !~ /^libjs-|nvidia|-dev/ && $3 !~ /^\[/ { print $2 }'
 }
 
 # extract_packages TREE PACKAGE...

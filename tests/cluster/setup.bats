@@ -95,6 +95,13 @@ as_user() {
     assert_equal "${lines[-1]}" "  gadget (Debian and Ubuntu: gadget-dev)"
 }
 
+@test "what to ask for is listed, even when a package does not work without it" {
+    manager micromamba
+    echo 'build | compiler | has_commands compiler | apt | env | gcc |' >>scripts/setup.d/needs.txt
+    BROKEN=1 run -1 set_up build
+    assert_equal "${lines[-1]}" "  compiler (Debian and Ubuntu: gcc)"
+}
+
 @test "a toolkit's size and licence are stated before it is fetched" {
     printf '#!/bin/sh\nexit 1\n' | install /dev/stdin tools/micromamba
     needs 'build | toolkit | has_commands widget | conda | cuda | a | b'

@@ -162,7 +162,10 @@ RATES=(memory_gbs memory_write_gbs fp64_tflops fp32_tflops mma_{fp64,tf32,fp16,b
     expect '.cuda_error = 802 | .cuda_error_text = "x"' 2 "cuda fail .*Fabric Manager"
     expect '.cuda_error = 214 | .cuda_error_text = "x"' 2 "cuda fail reset"
     expect '.cuda_error = 46 | .cuda_error_text = "x"' 3 "cuda undetermined"
-    expect '.cuda_error = 35 | .cuda_error_text = "x"' 3 "cuda undetermined"
+    for code in 35 36 222; do
+        expect ".cuda_error = $code | .cuda_error_text = \"x\"" 3 "cuda undetermined"
+        jq -e 'any(.results[] | tostring; test("no newer than the driver"))' "$REPORT"
+    done
 }
 
 @test "stored verdicts and the order of checks change nothing" {

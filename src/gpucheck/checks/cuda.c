@@ -3,6 +3,7 @@
 #include <driver_types.h>
 
 #define RESET_OR_RETURN ADVICE_RESET "; replace it if this comes back"
+#define NEWER_DRIVER "with a newer driver, or a gpucheck built by a CUDA no newer than the driver"
 
 /* An error that is not listed blames the set-up or gpucheck, not the GPU. */
 static const struct {
@@ -27,6 +28,8 @@ static const struct {
      "when it is no longer busy, and with no limit on virtual memory (ulimit -v)"},
     {cudaErrorInsufficientDriver, VERDICT_UNDETERMINED, REMEDY_RERUN,
      "with libcuda.so.1 installed, and a gpucheck built by a CUDA no newer than the driver"},
+    {cudaErrorCallRequiresNewerDriver, VERDICT_UNDETERMINED, REMEDY_RERUN, NEWER_DRIVER},
+    {cudaErrorUnsupportedPtxVersion, VERDICT_UNDETERMINED, REMEDY_RERUN, NEWER_DRIVER},
     {cudaErrorStubLibrary, VERDICT_UNDETERMINED, REMEDY_RERUN,
      "with CUDA's stubs folder off LD_LIBRARY_PATH"},
     {cudaErrorSystemDriverMismatch, VERDICT_UNDETERMINED, REMEDY_RERUN,

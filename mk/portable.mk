@@ -1,7 +1,7 @@
 # gpucheck for other machines than this one. Each is mk/gpucheck.mk again, in a second make with
 # other tools and a folder of its own.
 
-.PHONY: portable
+.PHONY: portable test-portable test-arm
 
 # ---- One file for RHEL 8 and later: RHEL 8's gcc and glibc, and CUDA 12
 
@@ -26,6 +26,11 @@ portable: ## write dist/gpucheck-linux-ARCH, one file for any node from RHEL 8 a
 	@scripts/setup build portable
 	@+$(portable_make) $(portable)
 
+test-portable: portable ## test that file, on glibc 2.28
+	@scripts/setup build test
+	@+$(portable_make) $(patsubst build/%,build/portable/%,$(fake_nvml))
+	@scripts/run-tests tests/portable
+
 # conda's gcc gives every program a run path to its own folder. Its built-in rules do not.
 build/portable/specs: build/portable/commands
 	@$(CC) -dumpspecs >$@
@@ -36,7 +41,8 @@ build/portable/libjansson.a: $(jansson_archive)
 	@mkdir -p $(@D)
 	$(call say,COPY)$(call rhel8_tool,objcopy) --redefine-sym __isoc23_strtoll=strtoll $< $@
 
-build/portable/gpucheck-linked: | build/portable/specs build/portable/libjansson.a
+build/portable/gpucheck-linked: build/portable/libjansson.a
+build/portable/gpucheck-linked $(filter build/portable/%,$(fake_nvml)): | build/portable/specs
 
 build/portable/licenses: LICENSE $(wildcard licenses/*.txt)
 	@mkdir -p $(@D)
@@ -46,3 +52,17 @@ build/portable/licenses: LICENSE $(wildcard licenses/*.txt)
 $(portable): build/portable/gpucheck-linked build/portable/licenses
 	@mkdir -p $(@D)
 	$(call say,COPY)$(call rhel8_tool,objcopy) --strip-debug --add-section .licenses=$(word 2,$^) $< $@
+
+# ---- Arm, as on Grace nodes, from any Debian machine
+
+arm_libraries := $(CURDIR)/.deps/arm64/lib
+arm_unit_tests := $(patsubst build/%,build/arm/%,$(unit_tests))
+arm_other_c = $(filter-out $(gpucheck_c) tests/unit/%,$(lint_c))
+
+test-arm: ## compile all C for Arm, and run the unit tests under QEMU
+	@scripts/setup build lint arm
+	@$(MAKE) --no-print-directory $(build_jobs) BUILD=build/arm CC=aarch64-linux-gnu-gcc CFLAGS=-Werror \
+	    SANITIZE= LDFLAGS=-L$(arm_libraries) deps_lib= \
+	    $(arm_unit_tests) $(addprefix lint-warnings/,$(arm_other_c))
+	@EMULATOR=qemu-aarch64 QEMU_LD_PREFIX=/usr/aarch64-linux-gnu QEMU_SET_ENV=LD_LIBRARY_PATH=$(arm_libraries) \
+	    scripts/run-tests $(arm_unit_tests)

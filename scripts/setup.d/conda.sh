@@ -15,6 +15,7 @@ conda_install() {
     local prefix=$GPUKIT/.deps/$1
     say "installing in .deps/$1 from conda-forge: ${*:2}"
     if [[ $1 == cuda* ]]; then
+        [[ $* != *libcusolver* ]] || say "cuSOLVER adds 0.4 GB to the download and 1 GB of disk to the toolkit."
         say "this CUDA toolkit is a download of about 0.7 GB and takes 1.4 GB of disk. Its licence is" \
             "NVIDIA's CUDA End User License Agreement: https://docs.nvidia.com/cuda/eula/"
     elif [[ $1 == intel ]]; then

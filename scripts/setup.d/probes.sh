@@ -27,6 +27,18 @@ has_second_toolkit() {
     "$GPUKIT/samples/tools/find-cuda" "$GPUKIT/.deps/cuda-12.9"
 }
 
+has_second_cusolver() {
+    ls "$GPUKIT"/.deps/cuda-12.9/targets/*/{include/cusolverDn.h,lib/stubs/libcuda.so}
+}
+
+has_cuda_13() {
+    [[ $(has_toolkit) == 13.* ]] || "$GPUKIT/samples/tools/find-cuda" "$GPUKIT/.deps/cuda-13"
+}
+
+has_arm64_libraries() {
+    ls "$GPUKIT"/.deps/arm64/lib/{libjansson.a,libcmocka.so,libelf.so.1}
+}
+
 has_oneapi() {
     local prefix=$GPUKIT/.deps/intel
     has_commands "$prefix/bin/icx" &&

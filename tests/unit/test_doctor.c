@@ -3,12 +3,14 @@
 
 #include "doctor/diagnosis.h"
 #include "doctor/ld_cache.h"
+#include "doctor/libelf.h"
 #include "doctor/releases.h"
 #include "doctor/search_path.h"
 #include "doctor/toolkit_text.h"
 #include "util/command.h"
 #include "util/file.h"
 
+#include <dlfcn.h>
 #include <stdlib.h>
 
 enum { ROUNDS = 2000, MOST = 4 };
@@ -124,7 +126,10 @@ static void an_elf_file_is_refused_if_cut_and_stays_in_bounds_if_damaged(void **
     struct error error;
     struct elf_file file;
     size_t size;
-    char *whole = file_read_all("/bin/sh", 64 << 20, &size, &error);
+    /* A file for this program's processor, which under an emulator is not the machine's. */
+    Dl_info library;
+    assert_true(libelf_load(&error) && dladdr(*(void **)&libelf.elf_begin, &library));
+    char *whole = file_read_all(library.dli_fname, 64 << 20, &size, &error);
     assert_int_equal(elf_file_parse(&file, whole, size, &error), ELF_USABLE);
     assert_non_null(elf_file_section(&file, ".text").data);
     elf_file_close(&file);

@@ -43,7 +43,8 @@ links = $(shell file=$$(mktemp --suffix=.c) && echo 'int main(void) { return 0; 
     $(CC) $(LDFLAGS) -o $$file.out $$file $1 >/dev/null 2>&1 && echo yes; rm -f $$file $$file.out)
 skip_reason := $(if $(missing),the CUDA toolkit in $(CUDA_ROOT) has no $(missing),$(if $(CUDA_ROOT),$(SKIP_REASON)))
 
-ifeq ($(shell command -v $(firstword $(CC))),)
+# Without the redirection, make 4.2 looks for a program named "command".
+ifeq ($(shell command -v $(firstword $(CC)) 2>/dev/null),)
 all:
 	$(error There is no C compiler "$(CC)". Load its module (for icx: ml intel), or set CC)
 else ifeq ($(skip_reason),)

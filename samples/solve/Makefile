@@ -25,7 +25,7 @@ endif
 include ../sample.mk
 
 ifeq ($(skip_reason),)
-ifneq ($(and $(shell command -v $(firstword $(FC))),$(call gpulapack_has,include/gpulapack.mod)),)
+ifneq ($(and $(shell command -v $(firstword $(FC)) 2>/dev/null),$(call gpulapack_has,include/gpulapack.mod)),)
 all: solve_fortran
 else
 all: skip-fortran

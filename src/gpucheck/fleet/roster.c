@@ -27,8 +27,8 @@ static const char *add_line(struct roster *roster, char *line)
     if (tally_find(&roster->places, node) >= 0)
         return "the node is listed twice";
     tally_add(&roster->places, node, NULL);
-    APPENDED(roster->entries, roster->entry_count) =
-        (struct roster_entry){text_clean(node), line ? text_clean(line) : "", known};
+    APPENDED(roster->entries, roster->entry_count) = (struct roster_entry){
+        text_clean(node), line ? text_clean(line) : "", (enum roster_state)known};
     return NULL;
 }
 

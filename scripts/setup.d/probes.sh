@@ -58,7 +58,11 @@ has_fetched_nvml_header() {
 }
 
 has_rhel8_toolchain() {
-    has_commands "$GPUKIT"/.deps/rhel8/bin/{gcc,g++,make,bash}
+    has_commands "$GPUKIT"/.deps/rhel8/bin/{gcc,g++}
+}
+
+has_rhel8_shell() {
+    has_commands "$GPUKIT"/.deps/rhel8-shell/bin/{make,bash}
 }
 
 has_archive() {

@@ -12,10 +12,11 @@ rhel8_tool = $(CURDIR)/.deps/rhel8/bin/$(processor)-conda-linux-gnu-$1
 # Code for X.0 runs on every X.y. Turing's tensor cores, though, are slow on Volta's code.
 PORTABLE_ARCHS ?= 70 75 80 90 100 120
 
-# Of /usr/include, only what the sysroot lacks is read: the headers of Jansson and libelf.
+# Only what the sysroot and CUDA 12.9 lack is read from these: the headers of Jansson, libelf and NCCL.
+other_headers = $(addprefix -idirafter ,/usr/include $(subst :, ,$(CPATH)) $(call cuda_folders,include))
 portable_tools = BUILD=build/portable CC=$(call rhel8_tool,gcc) CUDAHOSTCXX=$(call rhel8_tool,g++) \
     CUDA_ROOT=$(CURDIR)/.deps/cuda-12.9 CUDA_ARCHS='$(PORTABLE_ARCHS)' \
-    CPPFLAGS='-idirafter /usr/include' CFLAGS='-O2 -fstack-protector-strong' \
+    CPPFLAGS='$(other_headers)' CFLAGS='-O2 -fstack-protector-strong' \
     LDFLAGS='-specs=build/portable/specs -Lbuild/portable -Wl,-z,relro,-z,now' deps_lib= \
     jansson_archive=$(call system_archive,jansson)
 # A loaded module's folders would come before the sysroot's.

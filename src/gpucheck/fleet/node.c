@@ -78,9 +78,9 @@ static void keep_result(struct node *node, const struct result *result)
 
 static void keep_results(struct node *node, const struct report *report)
 {
-    const struct result *end = report->results + report->result_count;
     const char *last_skipped = NULL;
-    for (const struct result *result = report->results; result < end; result++) {
+    for (int i = 0; i < report->result_count; i++) {
+        const struct result *result = &report->results[i];
         bool first_skip = result->verdict == VERDICT_SKIP && result->check != last_skipped;
         if (first_skip)
             last_skipped = result->check;
@@ -88,7 +88,8 @@ static void keep_results(struct node *node, const struct report *report)
             keep_result(node, result);
     }
     /* One that follows from another is kept only for want of that other. */
-    for (const struct result *result = report->results; result < end; result++) {
+    for (int i = 0; i < report->result_count; i++) {
+        const struct result *result = &report->results[i];
         struct member *member = &node->members[result->gpu + 1];
         if (result->follows && !has_finding(node, member))
             keep_result(node, result);

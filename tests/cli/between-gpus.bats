@@ -27,6 +27,7 @@ rejudge() {
 @test "a bad link is blamed on the GPU that the bad pairs share" {
     FAKE_LINKS="slow=3" run -1 check accept
     assert_regex "$(findings)" "^GPU3 peer-copy warn reset: 14 bad copies share this GPU; [^;]*234.0 GB/s[^;]*$"
+    require_nvml_call nvmlDeviceGetGpuFabricInfo
     FAKE_LINKS="dead=0 wrong=6" run -2 check accept
     assert_equal "$(findings | cut -d ' ' -f 1-3 | xargs)" "GPU0 peer-copy fail GPU6 peer-copy fail"
 }
@@ -39,6 +40,7 @@ rejudge() {
 }
 
 @test "links that are all slow are held to their peak, and blame no GPU" {
+    require_nvml_call nvmlDeviceGetGpuFabricInfo
     run -1 rejudge '.gbs = 100'
     assert_regex "$(findings)" "^node peer-copy warn .*56 bad copies.*peak is 450"
     run -2 rejudge '.gbs = 20'
@@ -53,6 +55,7 @@ rejudge() {
 }
 
 @test "copies that go around the NVSwitch warn, however like each other they are" {
+    require_nvml_call nvmlDeviceGetGpuFabricInfo
     run -1 rejudge 'if .from == 4 or .to == 4 then .path = "host memory" | .gbs = 35 else . end'
     assert_regex "$(findings)" "^GPU4 peer-copy warn reset: 14 bad .*though an NVSwitch joins them$"
     run -1 rejudge '.path = "a PCIe switch" | .gbs = 50'

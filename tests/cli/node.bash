@@ -51,6 +51,11 @@ replay_loads() {
     export FAKE_RECORDING=$ROOT/tests/recorded/h100-accept.json
 }
 
+# gpucheck leaves out a call that its nvml.h lacks, and Debian 12's is of CUDA 11.8.
+require_nvml_call() {
+    grep -qaw "$1" "$GPUCHECK" || skip "this nvml.h lacks $1"
+}
+
 # scenario WORD...: see tests/fakes/nvml_scenario.h.
 scenario() {
     FAKE_NVML="gpus=$GPUS $*"

@@ -54,6 +54,7 @@ passes() {
     passes 3:uncorrected_lifetime=9 3:corrected=40
     assert_regex "$(result ecc 3)" "9 in its lifetime"
     expect 3:corrected=50000 1 "^GPU3 ecc warn .* 5000 an hour"
+    require_nvml_call nvmlDeviceGetSramEccErrorStatus
     expect 3:sram_threshold=1 2 "^GPU3 ecc fail replace"
 }
 
@@ -70,6 +71,7 @@ passes() {
     passes 3:remapped_rows=7
     expect 3:remap_pending=1 2 "^GPU3 memory-repair fail reset"
     expect "3:remap_pending=1 3:remap_failed=1" 2 "^GPU3 memory-repair fail replace"
+    require_nvml_call nvmlDeviceGetRepairStatus
     expect 3:repair_pending=1 2 "fail reset: a memory channel"
 }
 
@@ -185,6 +187,7 @@ passes() {
 @test "a virtual machine may have a third of its links, but not on a switch" {
     make_node 1
     passes virtualization=1 nvlinks_down_mask=0xfff fabric_state=0
+    require_nvml_call nvmlDeviceGetGpuFabricInfo
     expect "virtualization=1 nvlinks_down_mask=0xfff" 2 "6 of 18"
 }
 
@@ -199,7 +202,7 @@ passes() {
 }
 
 @test "the fabric is read by the newer call, or else by the older" {
-    grep -qa nvmlDeviceGetGpuFabricInfoV "$GPUCHECK" || skip "this nvml.h lacks the newer call"
+    require_nvml_call nvmlDeviceGetGpuFabricInfoV
     expect "nvmlDeviceGetGpuFabricInfo=13 0:fabric_state=1" 2 "^GPU0 fabric fail"
     expect "nvmlDeviceGetGpuFabricInfoV=25 0:fabric_state=1" 2 "^GPU0 fabric fail"
     expect 0:fabric_health=2 2 "unhealthy"
@@ -252,6 +255,7 @@ passes() {
 }
 
 @test "a fabric that is not ready fails and names Fabric Manager, but not just after boot" {
+    require_nvml_call nvmlDeviceGetGpuFabricInfo
     expect 0:fabric_state=1 2 "^GPU0 fabric fail .*Fabric Manager"
     expect 0:fabric_status=999 2 "fabric fail reboot"
     echo "40.5 1" >"$NODE/proc/uptime"

@@ -13,6 +13,8 @@ eventually() {
 # start_as_from_terminal COMMAND...: in a process group of its own, whose number is left in
 # STARTED, and with SIGINT working. Its output goes to the file `log`.
 start_as_from_terminal() {
+    # A script's "make test &" starts so, and no shell can undo it.
+    ! grep -qE '^SigIgn:.*[2367abef]$' /proc/$$/status || skip "the tests were started with SIGINT ignored"
     (trap - INT && exec setsid "$@") &>log 3>&- &
     STARTED=$!
 }

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The file that `make portable` writes, on the loader and libraries of glibc 2.28.
+# shellcheck disable=SC2030,SC2031 # each test has its own LD_LIBRARY_PATH
 
 load ../common
 load ../cli/node

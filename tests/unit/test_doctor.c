@@ -127,7 +127,7 @@ static void an_elf_file_is_refused_if_cut_and_stays_in_bounds_if_damaged(void **
     struct elf_file file;
     size_t size;
     /* A file for this program's processor, which under an emulator is not the machine's. */
-    Dl_info library;
+    Dl_info library = {0};
     assert_true(libelf_load(&error) && dladdr(*(void **)&libelf.elf_begin, &library));
     char *whole = file_read_all(library.dli_fname, 64 << 20, &size, &error);
     assert_int_equal(elf_file_parse(&file, whole, size, &error), ELF_USABLE);

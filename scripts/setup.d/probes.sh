@@ -92,7 +92,7 @@ has_bats_libraries() {
 }
 
 has_lapack_suites() {
-    ls /usr/lib/*/{lapack/xlintstd,lapack/liblapack.a,liblapacke.so.3,liblapack64.so.3}
+    ls /usr/lib/*/{lapack/xlintstd,lapack/liblapack.a,blas/libblas.so.3,liblapacke.so.3,liblapack64.so.3}
 }
 
 has_scipy() {

@@ -38,8 +38,10 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t largest, unsig
 
 static void write_every_format(const struct report *report)
 {
-    for (int i = 0; i < format_count; i++) {
-        char *text = written_as(all_formats[i], report);
+    const struct format *formats[] = {&format_text, &format_json, &format_prometheus,
+                                      &format_junit};
+    for (int i = 0; i < COUNT_OF(formats); i++) {
+        char *text = written_as(formats[i], report);
         assert(text[0]);
         for (const char *c = text; *c; c++)
             assert(*c == '\n' || (*c >= ' ' && *c <= '~'));

@@ -10,28 +10,12 @@ example() {
     awk -v wanted="$1" '/^```/ { inside = /^```c$/ && ++count == wanted; next } inside' "$ROOT/docs/architecture.md"
 }
 
-# A built checkout in the working folder, with sources and objects of its own.
-copy_checkout() {
-    local entry
-    for entry in "$ROOT"/* "$ROOT/.deps"; do
-        [[ ${entry##*/} =~ ^(src|build|bin)$ ]] || ln -s "$entry" .
-    done
-    mkdir bin build
-    cp -a "$ROOT/src" .
-    cp -a "$ROOT"/build/{src,commands} build
-}
-
 @test "the page's example check takes one file and one line" {
-    mkdir "$BATS_TEST_TMPDIR/checkout" && cd "$BATS_TEST_TMPDIR/checkout"
     copy_checkout
     example 1 >src/gpucheck/checks/headless.c
     grep -qxF "$(example 2)" src/gpucheck/checks/registry.def || example 2 >>src/gpucheck/checks/registry.def
-    # The kernels stay as they were built, whatever the flags were then.
-    make -j2 --assume-old=build/commands bin/gpucheck >/dev/null
-
     make_node 2
-    # shellcheck disable=SC2034 # node.bash reads it
-    GPUCHECK=$PWD/bin/gpucheck
+    use_changed_checkout
     run -0 gpucheck list
     assert_line --regexp '^headless +status +No desktop'
     run -0 check status --only headless

@@ -42,7 +42,11 @@ troubled() {
 
 @test "a signal, or a lost terminal, leaves a report with the counters compared" {
     for signal in TERM HUP; do
-        run -3 timeout --preserve-status -s "$signal" 1 "$GPUCHECK" burn --config "$NODE/conf" --json --output "$REPORT"
+        "$GPUCHECK" burn --config "$NODE/conf" --json --output "$REPORT" 2>"$NODE/$signal.log" 3>&- &
+        until grep -qs products "$NODE/$signal.log"; do kill -0 $! && sleep 0.05 || return; done
+        kill -s "$signal" $!
+        status=0 && wait $! || status=$?
+        assert_equal "$status" 3
         assert_equal "$(result run)" "undetermined: interrupted by SIG$signal"
         assert_regex "$(result new-errors 3)" "^pass"
     done

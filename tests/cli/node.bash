@@ -51,6 +51,24 @@ replay_loads() {
     export FAKE_RECORDING=$ROOT/tests/recorded/h100-accept.json
 }
 
+# Enters a built checkout, with sources and objects of its own.
+copy_checkout() {
+    local entry
+    mkdir "$BATS_TEST_TMPDIR/checkout" && cd "$BATS_TEST_TMPDIR/checkout" || return
+    for entry in "$ROOT"/* "$ROOT/.deps"; do
+        [[ ${entry##*/} =~ ^(src|build|bin)$ ]] || ln -s "$entry" .
+    done
+    mkdir bin build
+    cp -a "$ROOT/src" .
+    cp -a "$ROOT"/build/{src,commands} build
+}
+
+# The kernels stay as they were built, whatever the flags were then.
+use_changed_checkout() {
+    make -j2 --assume-old=build/commands bin/gpucheck >/dev/null
+    GPUCHECK=$PWD/bin/gpucheck
+}
+
 # gpucheck leaves out a call that its nvml.h lacks, and Debian 12's is of CUDA 11.8.
 require_nvml_call() {
     grep -qaw "$1" "$GPUCHECK" || skip "this nvml.h lacks $1"

@@ -208,6 +208,15 @@ passes() {
     expect 0:fabric_health=2 2 "unhealthy"
 }
 
+@test "a build whose nvml.h cannot read the fabric passes no GPU that has one" {
+    copy_checkout
+    sed -i '1i #include <nvml.h>\n#undef NVML_GPU_FABRIC_STATE_COMPLETED' src/gpucheck/probe/nvml_links.c
+    use_changed_checkout
+    expect 0:nvswitch=1 3 "^GPU0 fabric undetermined .*nvml.h of CUDA 12"
+    passes nvswitch=1 capability=80
+    passes nvswitch=0
+}
+
 @test "a long uptime hides no burst of errors, and old counts never fail" {
     echo "30000000 1" >"$NODE/proc/uptime"
     passes 2:pcie_replays=9000

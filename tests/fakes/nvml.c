@@ -226,6 +226,14 @@ nvmlReturn_t nvmlDeviceGetNvLinkState(nvmlDevice_t device, unsigned link, nvmlEn
     return link < READING("nvlinks", 18) ? NVML_SUCCESS : NVML_ERROR_NOT_SUPPORTED;
 }
 
+nvmlReturn_t nvmlDeviceGetNvLinkRemoteDeviceType(nvmlDevice_t device, unsigned link,
+                                                 nvmlIntNvLinkDeviceType_t *type)
+{
+    ENTER(device);
+    *type = READING("nvswitch", 0) ? NVML_NVLINK_DEVICE_TYPE_SWITCH : NVML_NVLINK_DEVICE_TYPE_GPU;
+    return link < READING("nvlinks", 18) ? NVML_SUCCESS : NVML_ERROR_NOT_SUPPORTED;
+}
+
 #ifdef NVML_GPU_FABRIC_STATE_COMPLETED
 nvmlReturn_t nvmlDeviceGetGpuFabricInfo(nvmlDevice_t device, nvmlGpuFabricInfo_t *fabric)
 {

@@ -43,11 +43,10 @@ static void judge(struct inquiry *inquiry)
         found(inquiry, VERDICT_UNDETERMINED, REMEDY_RERUN, ADVICE_ALONE,
               "slower than the others, but another process began to use the GPU");
     else
-        found_by(
-            inquiry, BASIS_SPEED, fails ? VERDICT_FAIL : VERDICT_WARN, REMEDY_COOLING,
-            "compare its power limit and clocks with the others'; replace it if it stays slow",
-            "%s is %.4g, %.0f%% of the other cards' %.4g", fact_table[slowest].name,
-            facts_number(gpu, slowest), floor(lowest), typical(inquiry, slowest));
+        found_by(inquiry, BASIS_SPEED, fails ? VERDICT_FAIL : VERDICT_WARN, REMEDY_COOLING,
+                 "compare its power limit and clocks with the others'; replace it if it stays slow",
+                 "%s is %.4g, %.0f%% of the other cards' %.4g", fact_table[slowest].name,
+                 facts_number(gpu, slowest), floor(lowest), typical(inquiry, slowest));
 }
 
 const struct check check_peers = {

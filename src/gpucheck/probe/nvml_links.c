@@ -124,9 +124,20 @@ static void read_fabric(struct reader *reader)
     emit_text(reader->channel, FACT_FABRIC_STATE, "%s", state);
 }
 #else
+/* From Hopper on, a GPU behind a switch has a state, and a node whose fabric is down must not pass.
+ */
 static void read_fabric(struct reader *reader)
 {
-    emit_unread(reader->channel, FACT_FABRIC_STATE, OLD_HEADER);
+    nvmlIntNvLinkDeviceType_t far_end;
+    int major, minor;
+    if (NVML_GPU(reader, nvmlDeviceGetNvLinkRemoteDeviceType, 0, &far_end) == NVML_SUCCESS &&
+        far_end == NVML_NVLINK_DEVICE_TYPE_SWITCH &&
+        NVML_GPU(reader, nvmlDeviceGetCudaComputeCapability, &major, &minor) == NVML_SUCCESS &&
+        major >= 9)
+        emit_unread(reader->channel, FACT_FABRIC_STATE,
+                    UNREAD_ERROR ": build gpucheck with the nvml.h of CUDA 12 or later");
+    else
+        emit_unread(reader->channel, FACT_FABRIC_STATE, OLD_HEADER);
 }
 #endif
 

@@ -6,9 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-/* In units of n epsilon. Sound vectors give about 1, and LAPACK's own tests allow 50. */
-#define ALLOWED_RATIO 100
-
 static void multiply(struct work *work, cublasOperation_t operation, struct array matrix,
                      int64_t rows, int64_t columns, const void *in, void *out)
 {
@@ -18,7 +15,8 @@ static void multiply(struct work *work, cublasOperation_t operation, struct arra
 }
 
 /* x is all 1 and -1, and adjoint(vectors) vectors x should be x again. */
-bool is_orthonormal(struct work *work, struct array vectors, int64_t rows, int64_t columns)
+bool is_orthonormal(struct work *work, struct array vectors, int64_t rows, int64_t columns,
+                    double limit)
 {
     size_t size = scalar_bytes(work->precision), real = real_bytes(work->precision),
            bytes = (size_t)columns * size;
@@ -39,7 +37,7 @@ bool is_orthonormal(struct work *work, struct array vectors, int64_t rows, int64
     for (int64_t i = 0; going(work) && i < (int64_t)(bytes / real); i++)
         squares +=
             pow(read_real(back, work->precision, i) - read_real(sent, work->precision, i), 2);
-    return going(work) && sqrt(squares) <= ALLOWED_RATIO * (double)rows * epsilon;
+    return going(work) && sqrt(squares) <= limit * (double)rows * epsilon;
 }
 
 void fail_as_not_orthonormal(struct work *work)

@@ -26,8 +26,8 @@ static void load(struct work *work, const struct problem *svd)
 
 static bool has_sound_vectors(struct work *work, const struct problem *svd)
 {
-    return is_orthonormal(work, svd->left, svd->m, svd->left_columns) &&
-           is_orthonormal(work, svd->right, svd->n, svd->n);
+    return is_orthonormal(work, svd->left, svd->m, svd->left_columns, ORTHONORMAL) &&
+           is_orthonormal(work, svd->right, svd->n, svd->n, ORTHONORMAL);
 }
 
 /* Several times as fast as QR iteration. It perturbs a matrix that is nearly singular, and says so.

@@ -35,7 +35,7 @@ static void diagonalise_again(struct work *work, const struct call *call, struct
     matrix_identity(work, call->a, n, n);
     matrix_add(work, call->a, 1 / tiny, CUBLAS_OP_N, original, n, n);
     run_syevd(work, call, values);
-    if (!is_orthonormal(work, call->a, n, n))
+    if (!is_orthonormal(work, call->a, n, n, ORTHONORMAL))
         fail_as_not_orthonormal(work);
 
     work_fetch(work, on_host, values, bytes);
@@ -54,7 +54,8 @@ static void diagonalise(struct work *work, const struct call *call, void *values
     struct array original = work_array(work, n, n, scalar_bytes(call->precision));
     matrix_assign(work, original, 1, CUBLAS_OP_N, call->a, n, n);
     run_syevd(work, call, values);
-    if (!is_orthonormal(work, call->a, n, n))
+    /* Strict, since a false alarm costs only time. */
+    if (!is_orthonormal(work, call->a, n, n, 5))
         diagonalise_again(work, call, original, values);
 }
 

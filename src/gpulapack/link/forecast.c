@@ -160,8 +160,8 @@ struct forecast forecast_for(struct call *call, const struct host *host)
     struct experience *by_bucket = experiences[call->routine][call->precision];
     unsigned calls = ++by_bucket[forecast.bucket].calls;
     /* The first four, and then ever more rarely. */
-    forecast.wants_host_timed =
-        forecast.modelled[ON_HOST] < BRIEF_S && (calls < 4 || (calls & (calls - 1)) == 0);
+    forecast.wants_host_timed = forecast.modelled[ON_HOST] < BRIEF_S &&
+                                (calls < 4 || (calls < 32 ? calls % 4 : calls & (calls - 1)) == 0);
     /* What a somewhat smaller call showed is better than nothing, unless it was brief. */
     int64_t reach = most(0, least(3, ilogb(forecast.modelled[ON_HOST] / BRIEF_S)));
     for (enum place place = ON_HOST; place <= ON_GPU; place++) {

@@ -62,12 +62,3 @@ without_gpus() {
 build_program() {
     (ml CUDA && nvcc -arch=sm_80 -o "$1" "$ROOT/tests/cli/launch.cu")
 }
-
-# lose_a_gpu [OPTION]: the health check of n1 finds that GPU3 has fallen off the bus.
-lose_a_gpu() (
-    source "$ROOT/tests/cluster/hooks.bash"
-    install_slurm_programs
-    grep -q Xid "$NODE/kernel.log" || log_xid 3 79
-    printf '%s\n' "[paths]" "slurm = $SITE/slurm" "[slurm]" "timeout_s = 20" | cat "$NODE/conf" - >"$NODE/hooks.conf"
-    SLURMD_NODENAME=n1 "$GPUCHECK" --config "$NODE/hooks.conf" slurm health "$@"
-)

@@ -38,13 +38,16 @@ page.md: #twice-2: no such heading"
 }
 
 @test "every page that the source, a message or a modulefile names exists" {
-    run -0 grep -rhoIE 'docs/[a-z-]+\.md' Makefile bench etc jobs mk modulefiles samples scripts src
-    ls "${lines[@]}"
+    run -0 grep -rhoIE 'docs/[a-z-]+\.md' Makefile bench etc jobs mk modulefiles packaging samples scripts src
+    ls "${lines[@]}" >/dev/null
 }
 
 @test "the files, targets and commands that the prose names exist" {
     run -0 quoted '(bench|bin|etc|jobs|scripts|src|tests)/[\w./-]+(?=[` ])'
-    ls -d "${lines[@]}"
+    for path in "${lines[@]}"; do
+        # The reader writes that one.
+        [[ -e $path || $path == src/gpucheck/checks/headless.c ]] || fail "there is no $path"
+    done
     run -0 quoted 'make \K[a-z][a-z_.-]*(?=[` ])'
     targets=$(make --print-data-base --dry-run help | grep -oE '^[a-z_.-]+:')
     for target in "${lines[@]}"; do

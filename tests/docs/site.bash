@@ -38,7 +38,7 @@ enter_site() {
 
     stand_in sudo <<<'exec "$@"'
     stand_in ssh <<<'cd && exec bash -c "${*:2}"'
-    stand_in scp <<<'exec cp "$1" "$HOME/${2#*:}"'
+    stand_in scp <<<'echo "the test reaches no other host" >&2; exit 1'
     site_module NCCL/2 'whatis("The stand-in workers need no NCCL")'
     export SITE SLURM_CONF=$cluster HOME=$SITE/home PATH=$SITE/stand-ins:$TREE/bin:$PATH LMOD_PAGER=cat
     mkdir "$HOME"

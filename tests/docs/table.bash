@@ -47,6 +47,14 @@ not_run 'make test' 'it is what runs this test' 'make --dry-run test'
 not_run 'make test TESTS=tests/cluster' 'make test runs this test' \
     'make --dry-run test TESTS=tests/cluster | grep "run-tests tests/cluster$" && ls tests/cluster'
 not_run 'make test-intel' 'it fetches 0.8 GB; CI runs it' 'make --dry-run test-intel'
+not_run 'make test-portable' 'it fetches 0.5 GB; CI runs it' 'make help | grep -w test-portable'
+not_run 'make test-arm' 'it fetches a cross compiler; CI runs it' 'make help | grep -w test-arm'
+not_run 'make portable' 'it fetches 0.5 GB; make test-portable runs it' 'make help | grep "make portable "'
+portable_is_named='make --print-data-base --dry-run help | grep "^dist/gpucheck-linux-$(uname -m):"'
+not_run 'scp dist/gpucheck-linux-x86_64 node01:gpucheck && ssh node01 ./gpucheck quick' \
+    'it needs make portable, and another host' "$portable_is_named && gpucheck quick"
+not_run 'readelf --string-dump=.licenses dist/gpucheck-linux-x86_64' 'it needs make portable' \
+    "$portable_is_named && readelf --string-dump=.comment bin/gpucheck && grep 'add-section .licenses=' mk/portable.mk"
 not_run 'scripts/run-tests tests/gpu' 'make test runs those' 'test -x scripts/run-tests && ls tests/gpu/*.bats'
 not_run 'make bench' 'minutes of timing' 'make --dry-run bench'
 not_run 'make bench BENCH="status quick"' 'timing' \

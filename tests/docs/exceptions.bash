@@ -12,6 +12,7 @@ ends() {
     outcome_statuses+=("$1") outcome_patterns+=("$2") outcome_outputs+=("$3")
 }
 
+# shellcheck disable=SC2034 # follow-page reads checks
 not_run() {
     reasons[$1]=$2 checks[$1]=${3:-}
 }

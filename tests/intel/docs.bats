@@ -10,6 +10,7 @@ load ../docs/pages
     [[ -x $ROOT/.deps/intel/bin/icx ]] || skip "no oneAPI in .deps/intel; make test-intel fetches it"
     for page in $(list_pages); do
         read_commands "$ROOT/$page"
+        # shellcheck disable=SC2154 # read_commands sets it
         for command in "${commands[@]}"; do
             is_intels "$command" || continue
             WITH_INTEL=yes follow "$page"

@@ -5,6 +5,20 @@
 # A built-in rule would "make" a sample's kernel.cu from the kernel.cu.o beside it.
 MAKEFLAGS += --no-builtin-rules
 
+after_setup := $(if $(filter setup,$(MAKECMDGOALS)),$(filter-out setup,$(MAKECMDGOALS)))
+ifneq ($(after_setup),)
+
+# As in `make setup gpucheck`. Make looks for the toolkit and the headers as it starts, so only a
+# second make sees what set-up has fetched.
+.PHONY: $(MAKECMDGOALS) setup-first
+$(MAKECMDGOALS): setup-first
+	@:
+setup-first:
+	@$(MAKE) --no-print-directory setup
+	@$(MAKE) --no-print-directory $(after_setup)
+
+else
+
 include mk/toolchain.mk mk/gpucheck.mk mk/gpulapack.mk mk/gpulapack-tests.mk mk/gpulapack-bench.mk \
     mk/samples.mk mk/sycl.mk mk/workflow.mk mk/lint.mk mk/docs.mk mk/fuzz.mk mk/install.mk mk/dist.mk
 
@@ -15,3 +29,5 @@ clean: clean-gpucheck clean-gpulapack clean-samples ## remove what was built
 
 help: ## list these targets
 	@awk -F ':.*## ' '/^[a-z_.-]+:.*## / { printf "  make %-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+endif

@@ -100,3 +100,14 @@ END
     assert_equal "${lines[-1]}" "Nothing here was validated: this machine has no NVIDIA GPU."
     assert_equal "$(jq -r .verdict results/*/gpucheck.json)" undetermined
 }
+
+@test "a target that is named with setup sees what set-up fetched" {
+    cp -R "$ROOT"/{Makefile,mk} .
+    cp "$ROOT/samples/toolkit.mk" samples
+    echo 'echo "fetched: ; @echo built after set-up" >>mk/docs.mk' >scripts/setup
+    run -0 make -j2 fetched setup
+    assert_output "built after set-up"
+    echo 'exit 1' >scripts/setup
+    run -2 make setup fetched
+    refute_output --partial built
+}

@@ -83,6 +83,7 @@ END
 }
 
 @test "README.md" {
+    command -v gfortran || skip "no gfortran"
     follow README.md
 }
 

@@ -58,6 +58,19 @@ without_gpus() {
     LD_LIBRARY_PATH=$(tr : '\n' <<<"$LD_LIBRARY_PATH" | sed '\|/tests/fakes$|d' | paste -sd :)
 }
 
+# ./program, which makes one small call; and a log that shows it.
+build_lapack_program() {
+    cat >program.f90 <<'END'
+real(8) :: a(1) = 2, b(1) = 4
+integer :: pivot(1), info
+call dgesv(1, 1, a, 1, pivot, b, 1, info)
+if (info /= 0 .or. b(1) /= 2) error stop
+end
+END
+    gfortran -o program program.f90 -llapack
+    export GPULAPACK_LOG=calls
+}
+
 # A program with a kernel, for an A100.
 build_program() {
     (ml CUDA && nvcc -arch=sm_80 -o "$1" "$ROOT/tests/cli/launch.cu")

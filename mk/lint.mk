@@ -8,6 +8,7 @@ lint_lapack := src/gpulapack/% tests/lapack/% bench/lapack.d/% samples/solve/%
 lint_needs_cusolver := src/gpulapack/cuda/% bench/lapack.d/cuda_sides.c
 lint_c = $(filter-out $(if $(has_cusolver),,$(lint_needs_cusolver)),$(call lint_find,-name '*.c'))
 lint_formatted = $(call lint_find,-name '*.[ch]' -o -name '*.cu' -o -name '*.cuh' -o -name '*.[ch]pp')
+lint_python = $(call lint_find,-name '*.py')
 lint_lua = $(call lint_find,-name '*.lua')
 # By suffix, or by a first line that names a shell.
 lint_shell = $(call lint_find,-name '*.sh' -o -name '*.bash' -o -name '*.bats' -o -name '*.sbatch' -o -name '*.nhc' \
@@ -18,14 +19,14 @@ lint_cflags = -std=c11 $(if $(filter $(lint_lapack),$*),$(GPULAPACK_CPPFLAGS) $(
 
 # A folder may include itself, and what stands to its right in a chain. Commas part equals.
 layers_gpucheck := main.c>cli>slurm,rollout,fabric,doctor>run,fleet>report,checks>device>probe>model>util
-layers_gpulapack := link>interfaces>model cuda>model
+layers_gpulapack := link>interfaces>model cuda>model anchor.c>model
 
-.PHONY: lint lint-format lint-shell lint-shell-format lint-lua lint-layers
+.PHONY: lint lint-format lint-shell lint-shell-format lint-lua lint-python lint-layers
 
 lint: ## check the formatting, and run the linters and the compiler's warnings
 	@scripts/setup build lint
 	@$(MAKE) --no-print-directory --keep-going --output-sync $(build_jobs) \
-	    lint-shell lint-shell-format lint-format lint-lua lint-layers \
+	    lint-shell lint-shell-format lint-format lint-lua lint-python lint-layers \
 	    $(addprefix lint-warnings/,$(lint_c)) $(addprefix lint-tidy/,$(lint_c))
 	@echo "lint: no findings"
 
@@ -38,6 +39,9 @@ lint-shell:
 # The style is in .editorconfig.
 lint-shell-format:
 	@shfmt --diff $(lint_shell)
+
+lint-python:
+	@pyflakes3 $(lint_python)
 
 lint-lua:
 	@luacheck --quiet --formatter plain $(lint_lua)

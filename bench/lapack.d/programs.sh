@@ -65,15 +65,25 @@ part_short() {
     done
 }
 
-part_numpy() {
-    heading "an unmodified NumPy and SciPy script's time over that under gpulapack-run, on their own LAPACK"
+# python_gains N SCRIPT
+python_gains() {
     local python
     for python in ${PYTHON:-python3 /usr/bin/python3}; do
         # This also brings their files into memory, for both runs alike.
         if "$python" -c 'import numpy, scipy.linalg' 2>/dev/null; then
-            gains "${LAPACK_N:-2501}" env -u GPULAPACK_HOST "$python" "$ROOT/bench/lapack.d/plain.py"
+            gains "${LAPACK_N:-$1}" env -u GPULAPACK_HOST "$python" "$ROOT/bench/lapack.d/$2"
             return
         fi
     done
     figure "no Python has NumPy and SciPy; PYTHON names one" "not run"
+}
+
+part_numpy() {
+    heading "an unmodified NumPy and SciPy script's time over that under gpulapack-run, on their own LAPACK"
+    python_gains 2501 plain.py
+}
+
+part_scipy() {
+    heading "the same for every routine and precision, each called once"
+    python_gains 1301 every.py
 }

@@ -1,5 +1,6 @@
 /* Stands in for the worker that loads a GPU, so that the parent can be tested with many of them. It
- * replays the facts of the report $FAKE_RECORDING, and hangs on the GPU $FAKE_HANG. */
+ * replays the facts of the report $FAKE_RECORDING, or for GPU 3 of $FAKE_RECORDING_3 if that is
+ * set, and hangs on the GPU $FAKE_HANG. */
 #include "device/cuda_worker.h"
 
 #include "util/text.h"
@@ -11,7 +12,9 @@ void __wrap_cuda_worker(struct channel channel, const void *assignment);
 
 static void replay(struct channel channel)
 {
-    json_t *report = json_load_file(getenv("FAKE_RECORDING"), 0, NULL);
+    char own[32];
+    snprintf(own, sizeof own, "FAKE_RECORDING_%d", channel.gpu);
+    json_t *report = json_load_file(getenv(getenv(own) ? own : "FAKE_RECORDING"), 0, NULL);
     json_t *facts = json_object_get(json_array_get(json_object_get(report, "gpus"), 0), "facts");
     for (enum fact fact = FACT_CUDA_ERROR; fact < FACT_LOAD_CLOCK_EVENTS; fact++) {
         json_t *value = json_object_get(facts, fact_table[fact].name);

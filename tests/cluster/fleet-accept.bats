@@ -209,6 +209,9 @@ END
 --nodelist n1 --level burn|--level is quick or accept
 --nodelist n1 --precision fp16|needs --duration
 --nodelist n1 --html nowhere/page.html|cannot write nowhere/page.html
+--nodelist n1 --baseline nowhere|--baseline:
+--nodelist n1 --baseline nowhere --dry-run|--baseline:
+--nodelist n1 --baseline quirks|--baseline:
 --nodelist n1 --wait soon|--wait: "soon" is not a time
 END
     FOLDER=nowhere/out run -64 accept --nodelist n1

@@ -59,6 +59,14 @@ static int read_baseline(const struct invocation *call, struct fleet *baseline)
     return status < 0 ? error_set(call->error, "--baseline: %s", cause.text) : 0;
 }
 
+int check_fleet_baseline(const struct invocation *call)
+{
+    struct fleet baseline = {0};
+    int status = call->options->baseline ? read_baseline(call, &baseline) : 0;
+    fleet_clear(&baseline);
+    return status;
+}
+
 int command_fleet(const struct invocation *call)
 {
     const struct options *options = call->options;

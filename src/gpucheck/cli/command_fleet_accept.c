@@ -37,6 +37,7 @@ static int prepare(const struct invocation *call, struct rollout *rollout, bool 
     slurm_clean_environment();
     if (read_request(call->options, &rollout->request, error) < 0 ||
         parse_plan(call->options, LEVEL_ACCEPT, &rollout->plan, error) < 0 ||
+        check_fleet_baseline(call) < 0 ||
         folder_find(call->arguments[0], rollout->folder, error) < 0 ||
         (!dry_run && folder_take(rollout->folder, error) < 0) ||
         /* Before hours are spent, but after the folder that they may be in is made. */

@@ -31,5 +31,6 @@ int command_slurm(const struct invocation *call);
 int command_history(const struct invocation *call);
 int command_list(const struct invocation *call);
 
-/* Of --html, --csv and --calibrate, before any work. Returns 1 if one is printed, 0, or -1. */
+/* Of --html, --csv and --calibrate. Returns 1 if one is printed, 0, or -1. */
 int check_fleet_outputs(const struct options *options, struct error *error);
+int check_fleet_baseline(const struct invocation *call);

@@ -57,7 +57,7 @@ teardown() {
     rm quirks/* out/n4.json
     truncate -s 100 out/n5.json
     run -2 accept --partition qgpu
-    assert_line --partial "After a repair, move its NODE.json into earlier/"
+    assert_line --partial "not tested again, unless --rerun names it"
     assert_equal "$(started)" "n3 n4 n5"
     assert_equal "$(stat -c %s out/earlier/n5.1.json)" 100
     mv out/n2.json out/earlier
@@ -65,6 +65,24 @@ teardown() {
     assert_equal "$(started)" n2
     run -0 accept --partition qgpu
     assert_equal "$(started)" ""
+}
+
+@test "--rerun repeats every test on the nodes that it names, and keeps each earlier report" {
+    start_fleet 3
+    quirk n2 FAKE_NVML="$FAKE_NVML remap_failed=1"
+    run -2 accept --partition qgpu --level quick --duration 1s
+    : >started
+    run -2 accept --partition qgpu --rerun n2
+    assert_equal "$(started)" n2
+    rm quirks/n2
+    run -0 accept --partition qgpu --rerun 'n[2-3]'
+    assert_equal "$(started)" "n2 n3"
+    assert_equal "$(cd out/earlier && echo *.json)" "n2.1.json n2.2.json n3.1.burn.json n3.1.json"
+    assert_equal "$(cd out && echo n[23]*.json)" "n2.burn.json n2.json n3.burn.json n3.json"
+
+    scontrol update nodename=n3 state=drain reason=fan
+    run -3 accept --partition qgpu --rerun n3
+    assert_equal "$(states)" "n1 reported n2 reported n3 drained"
 }
 
 @test "a folder keeps its nodes and its tests; a burn can be added, and nothing else changed" {
@@ -212,6 +230,7 @@ END
 --nodelist n1 --baseline nowhere|--baseline:
 --nodelist n1 --baseline nowhere --dry-run|--baseline:
 --nodelist n1 --baseline quirks|--baseline:
+--nodelist n1 --rerun n9|--rerun: the other options do not choose "n9"
 --nodelist n1 --wait soon|--wait: "soon" is not a time
 END
     FOLDER=nowhere/out run -64 accept --nodelist n1

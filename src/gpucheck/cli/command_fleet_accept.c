@@ -16,6 +16,7 @@ static int read_request(const struct options *options, struct request *request, 
     *request = (struct request){
         .partitions = options->partitions[0] ? options->partitions : NULL,
         .nodelist = options->nodelist[0] ? options->nodelist : NULL,
+        .rerun = options->rerun[0] ? options->rerun : NULL,
         .reservation = options->reservation,
         .account = options->account,
         .drained = options->given & OPTION_DRAINED,

@@ -25,6 +25,7 @@ static const struct {
     {"partition", "LIST", OPTION_PARTITION, "test the nodes of these Slurm partitions"},
     {"reservation", "NAME", OPTION_RESERVATION, "test the nodes of this reservation, within it"},
     {"nodelist", "LIST", OPTION_NODELIST, "test these nodes, such as acn[01-72]"},
+    {"rerun", "LIST", OPTION_RERUN, "test these nodes again, although they have reported"},
     {"account", "NAME", OPTION_ACCOUNT, "charge the jobs to this account"},
     {"level", "LEVEL", OPTION_LEVEL, "what each node runs: quick, or accept (the default)"},
     {"drained", NULL, OPTION_DRAINED, "as root, test drained nodes too; they stay drained"},
@@ -127,6 +128,8 @@ static int take(struct options *options, int place, const char *argument, struct
         return add_to_list(options->partitions, name, argument, error);
     case OPTION_NODELIST:
         return add_to_list(options->nodelist, name, argument, error);
+    case OPTION_RERUN:
+        return add_to_list(options->rerun, name, argument, error);
     case OPTION_PRECISION:
         return add_to_list(options->precisions, name, argument, error);
     case OPTION_GPU:

@@ -30,6 +30,7 @@ enum option_flag {
     OPTION_DRAINED = 1 << 26,
     OPTION_WAIT = 1 << 27,
     OPTION_ARCH = 1 << 28,
+    OPTION_RERUN = 1 << 29,
 };
 
 enum { OPTION_LIST_SIZE = 4096 };
@@ -42,7 +43,7 @@ struct options {
     /* An option that is given twice adds to its list. */
     char gpus[OPTION_LIST_SIZE], only[OPTION_LIST_SIZE], skip[OPTION_LIST_SIZE],
         precisions[OPTION_LIST_SIZE];
-    char partitions[OPTION_LIST_SIZE], nodelist[OPTION_LIST_SIZE];
+    char partitions[OPTION_LIST_SIZE], nodelist[OPTION_LIST_SIZE], rerun[OPTION_LIST_SIZE];
     const char *reservation, *account, *level, *wait;
     const char *arch;
     char **operands; /* the command, then its arguments */

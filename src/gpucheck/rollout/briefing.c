@@ -112,6 +112,5 @@ void briefing_give(const struct rollout *rollout)
     if (drained && !rollout->request.drained)
         rollout_say(rollout, "Root can test drained nodes with --drained.");
     if (failed)
-        rollout_say(rollout, "A node that failed is not tested again. After a repair, move its "
-                             "NODE.json into earlier/ first.");
+        rollout_say(rollout, "A node that failed is not tested again, unless --rerun names it.");
 }

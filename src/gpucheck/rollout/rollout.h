@@ -22,6 +22,7 @@ struct target {
     char name[NODE_NAME_SIZE], partition[NODE_NAME_SIZE];
     int gpus;
     bool chosen; /* by this run's options; the others are of earlier runs */
+    bool again;  /* whatever it has reported */
     enum level from;
 
     enum stage stage;
@@ -40,8 +41,8 @@ struct target {
 };
 
 struct request {
-    const char *partitions, *reservation, *nodelist, *account; /* or NULL */
-    char config_path[PATH_MAX];                                /* or empty */
+    const char *partitions, *reservation, *nodelist, *rerun, *account; /* or NULL */
+    char config_path[PATH_MAX];                                        /* or empty */
     bool drained;
     double wait_s;
 };

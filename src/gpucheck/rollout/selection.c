@@ -139,11 +139,28 @@ static int apply(struct rollout *rollout, const struct node_table *nodes, struct
     return error_set(error, "these options leave no node to test");
 }
 
+static int mark_reruns(struct rollout *rollout, struct error *error)
+{
+    char *names = slurm_show("hostnames", rollout->request.rerun, error);
+    int status = names ? 0 : -1;
+    for (char *rest = names, *name; status == 0 && (name = strsep(&rest, "\n")) && name[0];) {
+        struct target *target = rollout_find(rollout, name);
+        if (target && target->chosen)
+            target->again = true;
+        else
+            status = error_set(error, "--rerun: the other options do not choose \"%.200s\"", name);
+    }
+    free(names);
+    return status;
+}
+
 int selection_choose(struct rollout *rollout, const struct node_table *nodes, struct error *error)
 {
     const char *partitions = rollout->request.partitions;
     struct filter filter = {.partitions = partitions ? xstrdup(partitions) : NULL};
     int status = apply(rollout, nodes, &filter, error);
+    if (status == 0 && rollout->request.rerun)
+        status = mark_reruns(rollout, error);
     free(filter.partitions);
     free(filter.reserved);
     free(filter.named);

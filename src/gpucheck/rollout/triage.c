@@ -57,6 +57,11 @@ static void triage_node(struct rollout *rollout, struct target *target, const st
     target->gpus = row ? row->gpus : 0;
     if (target->adopted)
         return;
+    if (target->again) {
+        target->from = rollout->plan.level;
+        find_way(rollout, target, row);
+        return;
+    }
     struct evidence evidence = rollout_weigh(rollout, target);
     target->from = evidence.level;
     if (evidence.kind == EVIDENCE_FINAL ||

@@ -26,6 +26,14 @@ teardown() {
     assert_equal "$(jq -c '[.level, (.gpus | length)]' out/n1.json)" '["accept",2]'
 }
 
+@test "nodes that are out for one reason take one line" {
+    start_fleet 3
+    scontrol update nodename='n[1-3]' state=drain reason=new
+    run -0 accept --partition qgpu --dry-run
+    assert_line --index 1 "n[1-3] drained: new (idle+drain)"
+    assert_line --index 2 "Root can test drained nodes with --drained."
+}
+
 @test "the summary is fleet's, with the slow node named, and alone on standard output" {
     start_fleet 6
     jq '.gpus[0].facts.memory_gbs *= 0.94' "$FAKE_RECORDING" >slow.json

@@ -2,10 +2,12 @@
 
 #include "device/between/worker.h"
 #include "device/gemm/cublas.h"
+#include "fleet/lists.h"
 #include "util/text.h"
 
 #include <libgen.h>
 #include <linux/magic.h>
+#include <stdlib.h>
 #include <sys/statfs.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -95,16 +97,35 @@ static void state_cost(const struct rollout *rollout)
     warn(rollout, reduces);
 }
 
+/* A whole rack is often out for one reason. */
+static void list_left_out(const struct rollout *rollout)
+{
+    struct tally alike = {0};
+    for (int i = 0; i < rollout->count; i++) {
+        const struct target *target = &rollout->targets[i];
+        if (!target->chosen || target->stage != STAGE_SETTLED || target->state == ROSTER_REPORTED)
+            continue;
+        char *why = formatted("%s: %s", roster_state_name(target->state), target->detail);
+        tally_add(&alike, why, target->name);
+        free(why);
+    }
+    for (int i = 0; i < alike.row_count; i++) {
+        char *hosts = hosts_text(&alike.rows[i].hosts);
+        rollout_say(rollout, "%s %s", hosts, alike.rows[i].key);
+        free(hosts);
+    }
+    tally_clear(&alike);
+}
+
 void briefing_give(const struct rollout *rollout)
 {
     state_cost(rollout);
+    list_left_out(rollout);
     bool drained = false, failed = false;
     for (int i = 0; i < rollout->count; i++) {
         const struct target *target = &rollout->targets[i];
         if (!target->chosen || target->stage != STAGE_SETTLED)
             continue;
-        if (target->state != ROSTER_REPORTED)
-            rollout_say_outcome(rollout, target);
         drained |= target->state == ROSTER_DRAINED;
         failed |= target->state == ROSTER_REPORTED &&
                   text_starts_with(target->detail, verdict_name(VERDICT_FAIL));

@@ -2,6 +2,8 @@
 
 #include "util/text.h"
 
+#include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Where the node is, or would go. */
@@ -48,9 +50,17 @@ struct evidence rollout_weigh(const struct rollout *rollout, const struct target
 
 void rollout_say(const struct rollout *rollout, const char *format, ...)
 {
-    char line[1024];
-    FORMAT_INTO(line, format);
+    /* Of any length, since a list of nodes that is cut short names other nodes. */
+    char *line;
+    size_t size;
+    FILE *out = xmemstream(&line, &size);
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(out, format, arguments);
+    va_end(arguments);
+    fclose(out);
     rollout->say(text_clean(line));
+    free(line);
 }
 
 void rollout_say_outcome(const struct rollout *rollout, const struct target *target)

@@ -43,6 +43,42 @@ teardown() {
     assert [ -s out/page.html ]
 }
 
+@test "it ends with commands that release what passed, drain what failed, and test the rest again" {
+    start_fleet 7
+    jq '.gpus[0].facts.memory_gbs *= 0.88' "$FAKE_RECORDING" >slow.json
+    quirk n2 "FAKE_RECORDING_1=$PWD/slow.json"
+    quirk n4 FAKE_NVML="$FAKE_NVML remap_failed=1"
+    scontrol update nodename=n7 state=drain reason=new
+    run -2 accept --partition qgpu --level quick
+    refute_output --partial "To release"
+    scontrol update nodename='n[1-3]' state=drain reason=new
+    scontrol update nodename=n5 state=drain reason="gpucheck: GPU0 ecc: later; reset"
+    scontrol update nodename=n6 state=drain reason=fan
+    run -2 accept --partition qgpu
+    assert_equal "$(tail -n 8 <<<"$output")" "Passed: n[1,3,5-6]
+To release the 2 that passed and are drained for \"new\":
+  scontrol update nodename='n[1,3]' state=resume
+To release the 1 that passed and is drained for \"fan\":
+  scontrol update nodename='n6' state=resume
+To keep jobs off what failed and is still in service:
+  scontrol update nodename='n4' state=drain reason='failed acceptance'
+To test again, after any remedy, run this command with --rerun 'n[2,4]'"
+    grep '^  scontrol' <<<"$output" | sh -e
+    assert_equal "$(sinfo -h -t drain -o %N)" "n[2,4-5,7]"
+}
+
+@test "no release is offered for a fleet that is worse than its baseline" {
+    start_fleet 3
+    FOLDER=before run -0 accept --partition qgpu --level quick
+    jq '.gpus[0].facts.memory_gbs *= 0.96' "$FAKE_RECORDING" >slow.json
+    FAKE_RECORDING=$PWD/slow.json run -0 accept --partition qgpu --level quick
+    scontrol update nodename='n[1-3]' state=drain reason=new
+    run -0 accept --partition qgpu
+    assert_line --partial "To release the 3"
+    run -1 accept --partition qgpu --baseline before
+    refute_output --partial "To release"
+}
+
 @test "a job is exclusive and has all GPUs, whatever the caller's variables and the folder's name" {
     start_fleet 2
     # shellcheck disable=SC2016

@@ -67,7 +67,7 @@ int check_fleet_baseline(const struct invocation *call)
     return status;
 }
 
-int command_fleet(const struct invocation *call)
+int compare_fleet(const struct invocation *call, struct fleet *fleet)
 {
     const struct options *options = call->options;
     const struct extra extras[] = {{options->html, fleet_write_page},
@@ -77,21 +77,28 @@ int command_fleet(const struct invocation *call)
     if (printed < 0)
         return -1;
 
-    struct fleet fleet = {0}, baseline = {0};
+    struct fleet baseline = {0};
     int status = options->baseline ? read_baseline(call, &baseline) : 0;
     if (status == 0)
         status =
-            fleet_read(&fleet, call->arguments, call->argument_count, call->config, call->error);
+            fleet_read(fleet, call->arguments, call->argument_count, call->config, call->error);
     if (status == 0)
-        fleet_compare(&fleet, options->baseline ? &baseline : NULL);
+        fleet_compare(fleet, options->baseline ? &baseline : NULL);
     fleet_clear(&baseline);
     if (status == 0 && (!printed || options->output))
-        status = write_summary(call, &fleet);
+        status = write_summary(call, fleet);
     for (int i = 0; status == 0 && i < COUNT_OF(extras); i++)
         if (extras[i].path)
-            status = write_extra(&extras[i], &fleet, call->error);
+            status = write_extra(&extras[i], fleet, call->error);
     if (status == 0)
-        status = verdict_exit_code(fleet.verdict);
+        status = verdict_exit_code(fleet->verdict);
+    return status;
+}
+
+int command_fleet(const struct invocation *call)
+{
+    struct fleet fleet = {0};
+    int status = compare_fleet(call, &fleet);
     fleet_clear(&fleet);
     return status;
 }

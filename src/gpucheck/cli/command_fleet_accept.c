@@ -3,6 +3,7 @@
 #include "cli/plan_options.h"
 #include "cli/progress.h"
 #include "rollout/briefing.h"
+#include "rollout/next_steps.h"
 #include "rollout/triage.h"
 #include "rollout/watch.h"
 
@@ -51,6 +52,16 @@ static int prepare(const struct invocation *call, struct rollout *rollout, bool 
     return triage_nodes(rollout, error);
 }
 
+static int conclude(const struct invocation *call, const struct rollout *rollout)
+{
+    struct fleet fleet = {0};
+    int status = compare_fleet(call, &fleet);
+    if (status >= 0)
+        next_steps_give(rollout, &fleet);
+    fleet_clear(&fleet);
+    return status;
+}
+
 int command_fleet_accept(const struct invocation *call)
 {
     struct rollout rollout = {
@@ -64,6 +75,8 @@ int command_fleet_accept(const struct invocation *call)
     if (status == 0 && !dry_run)
         status = watch_rollout(&rollout, call->error);
     progress_end();
+    if (status == 0 && !dry_run)
+        status = conclude(call, &rollout);
     free(rollout.targets);
-    return status < 0 || dry_run ? status : command_fleet(call);
+    return status;
 }

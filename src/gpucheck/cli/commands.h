@@ -34,3 +34,6 @@ int command_list(const struct invocation *call);
 /* Of --html, --csv and --calibrate. Returns 1 if one is printed, 0, or -1. */
 int check_fleet_outputs(const struct options *options, struct error *error);
 int check_fleet_baseline(const struct invocation *call);
+/* command_fleet, which leaves `fleet` for the caller to clear. */
+struct fleet;
+int compare_fleet(const struct invocation *call, struct fleet *fleet);

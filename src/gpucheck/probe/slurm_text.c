@@ -69,3 +69,8 @@ void slurm_parse_job(const char *output, char *numbers, size_t size)
     while ((output = strstr(output, " GRES=")))
         count_resource(output += strlen(" GRES="), "gpu", numbers, size);
 }
+
+bool reason_is_gpuchecks(const char *reason)
+{
+    return text_starts_with(reason, REASON_PREFIX);
+}

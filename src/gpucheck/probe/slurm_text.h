@@ -24,3 +24,7 @@ bool slurm_parse_node(char *line, const char *host, struct slurm_node *node);
 /* Appends the GPU numbers in the output of `scontrol --details show job`: for a job of several
  * nodes, those on any of them. */
 void slurm_parse_job(const char *output, char *numbers, size_t size);
+
+/* How the reason of a node that the hooks drained begins. */
+#define REASON_PREFIX "gpucheck: "
+bool reason_is_gpuchecks(const char *reason);

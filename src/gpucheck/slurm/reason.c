@@ -5,7 +5,6 @@
 
 #include <string.h>
 
-#define PREFIX "gpucheck: "
 #define LIMIT_MARK " [limit]"
 
 /* The log names a cause, where other checks see only its effects. */
@@ -62,19 +61,14 @@ const struct result *finding_to_act_on(const struct report *report)
 void reason_compose(const struct report *report, const struct result *failure,
                     char reason[REASON_SIZE])
 {
-    char finding[REASON_SIZE - sizeof PREFIX - sizeof LIMIT_MARK];
+    char finding[REASON_SIZE - sizeof REASON_PREFIX - sizeof LIMIT_MARK];
     finding_describe(report, failure, finding, sizeof finding);
     /* scontrol strips quotes, and sites' scripts pass reasons to a shell or split them
      * at bars. Without brackets no evidence can pass for the mark. */
     for (char *odd = finding; (odd = strpbrk(odd, "\"'`\\|$[]"));)
         *odd = '_';
-    snprintf(reason, REASON_SIZE, PREFIX "%s%s", finding,
+    snprintf(reason, REASON_SIZE, REASON_PREFIX "%s%s", finding,
              failure->basis == BASIS_HARD_FAULT ? "" : LIMIT_MARK);
-}
-
-bool reason_is_gpuchecks(const char *reason)
-{
-    return text_starts_with(reason, PREFIX);
 }
 
 bool reason_is_for_a_limit(const char *reason)

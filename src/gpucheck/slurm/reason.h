@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/report.h"
+#include "probe/slurm_text.h"
 
 enum { REASON_SIZE = 200, FINDING_SIZE = 600 };
 
@@ -18,8 +19,6 @@ const struct result *finding_to_act_on(const struct report *report);
 
 void reason_compose(const struct report *report, const struct result *failure,
                     char reason[REASON_SIZE]);
-
-bool reason_is_gpuchecks(const char *reason);
 
 /* Whether a node's reason is gpucheck's, for a failure that counts against the cap. */
 bool reason_is_for_a_limit(const char *reason);

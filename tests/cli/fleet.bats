@@ -22,6 +22,15 @@ setup() {
     assert_line --partial "Remedy: rerun"
 }
 
+@test "where every GPU of a node is slow, the remedy is for the node and not for its cards" {
+    make_fleet now 25 8
+    change '.gpus[].facts.gemm_bf16_tflops *= 0.85' now/n0002.json
+    change '.gpus[1:][].facts.gemm_bf16_tflops *= 0.85' now/n0004.json
+    run -1 fleet now --json --output fleet.json
+    assert_equal "$(jq -r '.nodes[] | select(any(.findings[]; .advice // "" | test("all its GPUs are slow"))) | .host' fleet.json)" n0002
+    assert_equal "$(jq -r '[.outliers[].host] | unique | join(" ")' fleet.json)" "n0002 n0004"
+}
+
 @test "NVLink copies and an all-reduce that pass in their node are held to other nodes'" {
     change '.gpus[].facts.peer_copies[].gbs *= 0.85' now/n0002.json
     # shellcheck disable=SC2016

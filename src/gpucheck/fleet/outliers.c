@@ -56,6 +56,25 @@ static bool is_beyond(const struct figure *figure)
     return figure_standing(figure) > 1;
 }
 
+static bool is_slow_card(const struct member *member)
+{
+    for (int m = 0; m < measure_count; m++)
+        if (is_beyond(&member->figures[m]) && trouble_of(&measures[m]) == SLOW_CARD)
+            return true;
+    return false;
+}
+
+/* Cards do not all go bad together, so replacing them would mend nothing. */
+static const char *advice_for(const struct node *node, enum trouble trouble)
+{
+    bool all_slow = trouble == SLOW_CARD && node->member_count - 1 > 1;
+    for (int place = 1; all_slow && place < node->member_count; place++)
+        all_slow = is_slow_card(&node->members[place]);
+    return all_slow ? "on this node; all its GPUs are slow, so before you replace any, check what "
+                      "they share: cooling, power supplies, clock settings and firmware"
+                    : troubles[trouble].advice;
+}
+
 /* One finding for a trouble, however many measures show it. */
 static void add_finding(struct member *member, const struct figure *figures, enum trouble trouble,
                         int worst, bool regressed)
@@ -71,7 +90,7 @@ static void add_finding(struct member *member, const struct figure *figures, enu
     free(evidence);
     member_add_finding(member,
                        (struct finding){NULL, FLEET_CHECK, VERDICT_WARN, troubles[trouble].remedy,
-                                        troubles[trouble].advice, summary});
+                                        advice_for(member->node, trouble), summary});
 }
 
 void name_outliers(struct fleet *fleet, struct member *member, const struct figure *figures,

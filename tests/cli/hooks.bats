@@ -327,6 +327,40 @@ checked_gpus() {
     assert_line --partial "4 GPUs passed quick"
 }
 
+@test "retest says where the node stands, and gives the way back only once what failed has passed" {
+    local way_back="What failed has passed. To return it: scontrol update nodename=n1 state=resume"
+    configure "[node]" "ask_slurm = off"
+    run -0 hook retest
+    assert_line "n1 is in service."
+    readings 1:remap_pending=1
+    drain_by_hook
+    run -0 gpucheck history
+    assert_line --partial "gpucheck slurm retest gives the remedy"
+    run -2 hook retest
+    assert_line "n1 is still out of service: gpucheck: GPU1 memory-repair: a row remap is pending; reset"
+    assert_line --partial "Apply the remedy above"
+
+    readings
+    cp conf whole
+    configure "[checks]" "skip = memory-repair"
+    run -0 hook retest
+    assert_line --partial "What failed has not passed yet"
+    cp whole conf
+    for _ in 1 2; do
+        run -0 hook retest
+        assert_line "$way_back"
+    done
+
+    node_is idle+drain "fan 3"
+    run -0 hook retest
+    assert_line "n1 is still out of service: fan 3"
+    refute_line "$way_back"
+    echo "exit 1" >sinfo
+    run -0 hook retest
+    assert_line --partial "Slurm did not say whether n1 is drained"
+    assert_slurm_not_told
+}
+
 @test "a node that keeps failing stays out" {
     configure "resume = on"
     for outcome in "resumed after" "resumed after" "it keeps failing"; do

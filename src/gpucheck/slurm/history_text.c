@@ -98,6 +98,9 @@ void history_print(FILE *out, const json_t *history)
                    row_text(json_array_get(warnings, i), "gpu"),
                    row_text(json_array_get(warnings, i), "text"));
     print_fault(out, "Last drain", json_object_get(history, "drain"));
+    if (json_object_get(history, "drain"))
+        fputs("  If it is still drained, gpucheck slurm retest gives the remedy or the way back.\n",
+              out);
     print_fault(out, "NHC's check fails", json_object_get(history, "nhc"));
     if (json_object_get(history, "actions")) {
         fputs("Actions\n", out);

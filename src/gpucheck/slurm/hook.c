@@ -7,6 +7,7 @@
 #include "slurm/measure.h"
 #include "slurm/nhc_latch.h"
 #include "slurm/recording.h"
+#include "slurm/way_back.h"
 
 struct visit {
     struct hook *hook;
@@ -104,6 +105,7 @@ static int act(struct visit *visit)
     if (hook->kind != HOOK_RETEST)
         return 0;
     format_text.write(stdout, visit->report, false);
+    way_back_print(stdout, hook, visit->report);
     return verdict_exit_code(visit->report->verdict);
 }
 

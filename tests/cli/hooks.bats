@@ -339,6 +339,7 @@ checked_gpus() {
     run -2 hook retest
     assert_line "n1 is still out of service: gpucheck: GPU1 memory-repair: a row remap is pending; reset"
     assert_line --partial "Apply the remedy above"
+    assert_line --partial "nvidia-smi --gpu-reset -i with its index"
 
     readings
     cp conf whole

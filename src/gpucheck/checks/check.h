@@ -82,7 +82,8 @@ void judge_copy_errors(struct inquiry *inquiry);
 bool judge_wrong_sms(struct inquiry *inquiry);
 
 /* Advice that several checks give. */
-#define ADVICE_RESET "stop the GPU's jobs and run nvidia-smi --gpu-reset on it, or reboot"
+#define ADVICE_RESET \
+    "stop the GPU's jobs and run nvidia-smi --gpu-reset -i with its index, or reboot"
 #define ADVICE_RETURN "run gpucheck bundle and ask the vendor for a replacement"
 #define ADVICE_COOLING "look at the fans, the air or water flow, and the heat sink"
 #define ADVICE_RESEAT "power off, reseat the card and its riser, and check the slot's BIOS settings"

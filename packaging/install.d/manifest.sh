@@ -6,6 +6,16 @@ listed() {
     [[ ! -f $DESTDIR$manifest ]] || sed -n "s/^$1 //p" "$DESTDIR$manifest"
 }
 
+# The manifest's paths are absolute, so in a copy of an installation they name the original's files.
+require_own_manifest() {
+    local first
+    while read -r first; do
+        [[ $DESTDIR$first/ -ef $DESTDIR$prefix/ ]] ||
+            die "$DESTDIR$prefix was installed as ${first:-/}, and then copied or moved. Its manifest lists the files" \
+                "there, so nothing was changed. Delete $DESTDIR$manifest to install here, or the files by hand."
+    done < <(listed 'gpu[a-z]*' | sed -En 's,/bin/(gpucheck|gpulapack-run)$,,p')
+}
+
 # Prints the folder, and those above it, if they do not exist.
 absent_folders() {
     local folder=$1
@@ -30,6 +40,15 @@ remove_files() {
     done
 }
 
+# other_than FILES: copies its input, but for those files. Through a linked folder, one file has two paths.
+other_than() {
+    local file inodes
+    inodes=$(for file in $1; do printf '%s\0' "$DESTDIR$file"; done | xargs -0 stat -c %d:%i)
+    while read -r file; do
+        grep -qxF "$(stat -c %d:%i "$DESTDIR$file" 2>/dev/null)" <<<"$inodes" || echo "$file"
+    done
+}
+
 # deploy PART STAGE: takes the place of what an earlier release of PART installed.
 deploy() {
     local files stale folders folder file
@@ -49,10 +68,10 @@ deploy() {
     # By renaming, since a hook or a job may be running the old file, or just starting it.
     for file in $files; do
         [[ -d $DESTDIR${file%/*} ]] || mkdir -p "$DESTDIR${file%/*}"
-        cp --no-dereference --remove-destination "$2$file" "$DESTDIR$file.new"
-        mv --force --no-target-directory "$DESTDIR$file.new" "$DESTDIR$file"
+        cp --no-dereference --remove-destination "$2$file" "$DESTDIR$file.gpukit-new"
+        mv --force --no-target-directory "$DESTDIR$file.gpukit-new" "$DESTDIR$file"
     done
-    [[ -z $stale ]] || remove_files <<<"$stale"
+    [[ -z $stale ]] || other_than "$files" <<<"$stale" | remove_files
 }
 
 remove_everything() {

@@ -88,6 +88,26 @@ setup() {
     assert_line "$WORK/prefix/lib64/libgpulapack.so.1"
 }
 
+@test "installing again by another path to the same prefix loses no file" {
+    in_source install-gpulapack PREFIX="$WORK/disk/prefix"
+    as_user touch disk/prefix/include/gpulapack.h.new
+    before=$(find disk | sort)
+    ln -s disk apps
+    in_source install-gpulapack PREFIX="$WORK/apps/prefix"
+    assert_equal "$(find disk | sort)" "$before"
+}
+
+@test "in a copy of an installation, install and uninstall leave the original alone" {
+    in_source install-gpulapack PREFIX="$WORK/live"
+    as_user cp -a live backup
+    before=$(state_of .)
+    for target in uninstall install-gpulapack; do
+        run -2 in_source $target PREFIX="$WORK/backup"
+        assert_output --partial "was installed as $WORK/live, and then copied or moved"
+    done
+    assert_equal "$(state_of .)" "$before"
+}
+
 @test "a prefix that cannot work is refused, with the cause" {
     run -2 in_source install PREFIX="$WORK/my apps"
     assert_output --partial "PREFIX cannot have ' ' in it"

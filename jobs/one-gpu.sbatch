@@ -10,10 +10,17 @@
 #SBATCH --time=00:10:00
 set -euo pipefail
 
-# For a program of your own, replace these three lines by: ml CUDA/VERSION
-source "${GPUKIT:-${SLURM_SUBMIT_DIR%/jobs}}/jobs/lib/load-cuda.sh" ||
+# Slurm runs a copy of this file, so $0 does not lead to gpukit's folder.
+folder=${SLURM_SUBMIT_DIR:?not set. This is a Slurm job. Run: sbatch -A PROJECT $0}
+[[ -f ${folder%/jobs}/jobs/lib/template.sh ]] || folder=${GPUKIT_SHARE:-.}
+source "${GPUKIT:-${folder%/jobs}}/jobs/lib/template.sh" ||
     { echo "Submit from gpukit's folder, or set GPUKIT to it." >&2 && exit 1; }
+
+# For a job of your own, replace these two lines by: ml CUDA/VERSION; program=(./solver in.dat)
 load_cuda
+program=("${@:-$GPUKIT/samples/vector_add/vector_add}")
+
+require_program "${program[0]}"
 
 # Without --export=ALL, a job submitted with --export=NONE would lose the module here.
-srun --export=ALL "${@:-$GPUKIT/samples/vector_add/vector_add}"
+srun --export=ALL "${program[@]}"

@@ -18,7 +18,7 @@
 set -uo pipefail
 
 if [[ -z ${SLURM_JOB_ID:-} ]]; then
-    echo "This is a Slurm job. Run 'sbatch -A PROJECT $0' or 'make validate'." >&2
+    echo "This is a Slurm job. Run: sbatch -A PROJECT $0" >&2
     exit 64
 fi
 

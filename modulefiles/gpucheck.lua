@@ -12,7 +12,7 @@ Your first GPU job:
   ]] .. first_step .. [[
 
   ml CUDA && make
-  sbatch -A PROJECT jobs/validate.sbatch
+  sbatch -A PROJECT jobs/one-gpu.sbatch
 
 Why a program of yours will not run:
   gpucheck doctor ./program

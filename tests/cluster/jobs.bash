@@ -21,7 +21,7 @@ make_checkout() {
 forget_site() {
     local folder folders kept=''
     unset "${!SLURM@}" "${!SBATCH_@}" "${!_ModuleTable@}" "${!__LMOD@}" LOADEDMODULES _LMFILES_ \
-        GPUKIT GPUKIT_RESULTS
+        GPUKIT GPUKIT_RESULTS GPUKIT_SHARE
     export MODULEPATH=$BATS_TEST_TMPDIR/site HOME=$BATS_TEST_TMPDIR LMOD_IGNORE_CACHE=1
     IFS=: read -ra folders <<<"$PATH"
     for folder in "${folders[@]}"; do

@@ -50,6 +50,49 @@ assert_each_template() {
     assert_each_template '1 .*set GPUKIT'
 }
 
+@test "from any other folder the templates use the gpucheck module's folder" {
+    cd ..
+    GPUKIT_SHARE=$CHECKOUT run -0 each_template
+    assert_each_template '0 .* CUDA/auto '
+}
+
+@test "a template that is run, not submitted, says to use sbatch" {
+    for name in one-gpu task-per-gpu multi-node array; do
+        run -1 bash jobs/$name.sbatch
+        assert_output --partial "This is a Slurm job. Run: sbatch -A PROJECT jobs/$name.sbatch"
+    done
+}
+
+@test "before make, the templates say to run it" {
+    rm samples/vector_add/vector_add
+    run -0 each_template
+    assert_each_template "1 vector_add is not built. On the login node, run: make -C '.*' samples"
+}
+
+@test "a template says why it cannot start a program, and starts all that srun can" {
+    printf '#!/bin/sh\r\necho ran\r\n' | install /dev/stdin windows
+    printf '#!/bin/sh\necho "ran here"\n' | install /dev/stdin here
+    run -0 in_cluster bash -c 'for program in samples/vector_add Makefile ./windows ./absent here "--label here"; do
+        scripts/run-job jobs/one-gpu.sbatch $program; done'
+    assert_line "samples/vector_add is a folder. Name the program in it."
+    assert_line --partial "Makefile is a file, but not a program."
+    assert_line --partial "./windows has Windows line ends."
+    assert_line "./absent: no such program"
+    assert_line "ran here"
+    assert_line "0: ran here"
+}
+
+@test "the templates run after the edit that their comment asks for" {
+    sed -i '/^load_cuda$/d; s/^program=.*/program=(echo mine)/' jobs/*.sbatch
+    run -0 each_template
+    assert_each_template '0 .*mine'
+}
+
+@test "interactive refuses to be submitted" {
+    run -64 submit --partition=qgpu jobs/interactive
+    assert_output --partial "Run it with no sbatch"
+}
+
 @test "the module reaches the tasks of a job that was submitted with --export=NONE" {
     # Where Slurm is unpacked or a library stands in for the host name, srun needs these two.
     export=PATH,LD_PRELOAD

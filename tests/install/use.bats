@@ -74,10 +74,25 @@ assert_job_ran() {
     assert_line --regexp '^  module +ok +CUDA/1.2$'
 }
 
+@test "a template from a copy can be submitted from any folder, also once the copy has moved" {
+    require_slurm
+    name='a b&c|d\e$f'
+    as_user "$INSTALLED/bin/gpukit-copy" "$name"
+    as_user cp "$name/jobs/one-gpu.sbatch" mine.sbatch
+    run -1 submit mine.sbatch
+    assert_output "vector_add is not built. On the login node, run: make -C '$WORK/$name' samples"
+    mv "$name" moved && cd moved
+    run -0 submit jobs/one-gpu.sbatch echo ran
+    assert_output ran
+}
+
 @test "gpukit-copy overwrites nothing" {
     echo mine >Makefile
     run -1 as_user "$INSTALLED/bin/gpukit-copy" .
     assert_output --partial "exists, and is not an empty folder"
+    chmod u-r .
+    run -1 as_user "$INSTALLED/bin/gpukit-copy" .
+    chmod u+r .
     assert_equal "$(cat ./*)" mine
 }
 

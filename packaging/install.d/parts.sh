@@ -82,9 +82,12 @@ stage_gpulapack() {
     put "$libdir/pkgconfig" lib/pkgconfig/gpulapack.pc
     rewrite "$libdir/pkgconfig/gpulapack.pc" '${pcfiledir}/../..' "$prefix" '${prefix}/lib' "\${prefix}${libdir#"$prefix"}"
 
-    # With its messages in it, it needs nothing of the other part.
+    # With the files that it sources in it, it needs nothing of the other part.
     put "$prefix/bin" bin/gpulapack-run
-    rewrite "$prefix/bin/gpulapack-run" 'source "$root/scripts/lib/messages.sh"' "$(sed 1d scripts/lib/messages.sh)"$'\n' \
+    for file in scripts/lib/{messages,program}.sh; do
+        rewrite "$prefix/bin/gpulapack-run" "source \"\$root/$file\"" "$(sed 1d "$file")"$'\n'
+    done
+    rewrite "$prefix/bin/gpulapack-run" \
         '$root/lib/' "\$root${libdir#"$prefix"}/" "is not built. Run 'make gpulapack' in \$root." 'is missing.'
 
     put_module gpulapack '"/lib"' "\"${libdir#"$prefix"}\"" '"/docs/' '"/share/doc/gpulapack/' \

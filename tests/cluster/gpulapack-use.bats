@@ -79,6 +79,20 @@ require_gfortran() {
     assert_output 'gpulapack-run: ./absent: no such program'
     run -1 bin/gpulapack-run ./Makefile
     assert_output --partial 'is a file, but not a program'
+    cp "$(type -P true)" solver
+    run -1 bin/gpulapack-run solver
+    assert_output 'gpulapack-run: solver is not on PATH. Write ./solver'
+}
+
+@test "gpulapack-run warns of a LAPACK that is linked into the program, and runs it" {
+    write_program
+    run -0 bin/gpulapack-run ./plain
+    refute_output --partial 'has its own'
+    echo 'void dsygv_(void) {} void dgesv_(void) {} int main(void) { return 7; }' | gcc -x c - -o old
+    run -7 bin/gpulapack-run ./old
+    assert_output --partial './old has its own dgesv_, dsygv_, which stay on the host.'
+    GPULAPACK_LOG=off run -7 bin/gpulapack-run ./old
+    assert_output ''
 }
 
 @test "gpulapack-run refuses a path that LD_PRELOAD would split" {

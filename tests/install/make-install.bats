@@ -138,7 +138,8 @@ setup() {
 @test "install-modules adds CUDA to an installation" {
     run -2 in_source install-modules PREFIX="$WORK/prefix"
     assert_output --partial "Run 'make install' first"
-    in_source install-gpucheck install-modules PREFIX="$WORK/prefix"
+    run -0 in_source install-gpucheck install-modules PREFIX="$WORK/prefix"
+    assert_output --partial "If the site has no such module: make install-modules PREFIX=$WORK/prefix"
     refute_mention prefix "$SOURCE"
     for name in CUDA CUDA/auto; do
         run -0 module_shell "$WORK/prefix/share/gpukit/modulefiles" "export CUDA_ROOT=$TOOLKIT; ml $name; type -P nvcc"

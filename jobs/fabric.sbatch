@@ -17,6 +17,8 @@
 #SBATCH --no-requeue
 set -uo pipefail
 
+[[ ${SLURM_JOB_ID:-} ]] || { echo "This is a Slurm job. Run: sbatch -A PROJECT $0" >&2 && exit 64; }
+
 source "${GPUKIT:-${SLURM_SUBMIT_DIR%/jobs}}/jobs/lib/accept-steps.sh" ||
     { echo "Submit from gpukit's folder, or set GPUKIT to it." >&2 && exit 3; }
 fabric "$@"

@@ -60,3 +60,10 @@ END
     run -3 submit jobs/accept.sbatch
     assert_output --partial "make setup gpucheck"
 }
+
+@test "outside Slurm, it and the fabric job say to use sbatch, and give no verdict" {
+    for name in accept fabric; do
+        run -64 bash jobs/$name.sbatch
+        assert_output "This is a Slurm job. Run: sbatch -A PROJECT jobs/$name.sbatch"
+    done
+}

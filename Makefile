@@ -5,6 +5,8 @@
 # A built-in rule would "make" a sample's kernel.cu from the kernel.cu.o beside it.
 MAKEFLAGS += --no-builtin-rules
 
+include samples/parallel.mk
+
 after_setup := $(if $(filter setup,$(MAKECMDGOALS)),$(filter-out setup,$(MAKECMDGOALS)))
 ifneq ($(after_setup),)
 
@@ -15,7 +17,7 @@ $(MAKECMDGOALS): setup-first
 	@:
 setup-first:
 	@$(MAKE) --no-print-directory setup
-	@$(MAKE) --no-print-directory $(after_setup)
+	@$(MAKE) --no-print-directory $(if $(filter-out all gpucheck gpulapack samples,$(after_setup)),,$(build_jobs)) $(after_setup)
 
 else
 

@@ -3,7 +3,7 @@
 .PHONY: samples clean-samples modules
 
 samples: ## build each samples/NAME/NAME; CUDA_ARCHS="80 90" narrows the GPUs
-	@$(MAKE) --no-print-directory -C samples
+	@$(MAKE) --no-print-directory $(build_jobs) -C samples
 
 # samples/solve needs gpulapack, and is skipped if that is neither built nor being built.
 samples: | $(if $(filter all gpulapack,$(or $(MAKECMDGOALS),all)),gpulapack)

@@ -5,9 +5,6 @@
 # A compiler or a tool that set-up fetched without root.
 export PATH := $(CURDIR)/.deps/env/bin:$(PATH)
 
-# With no -j of the user's own, use a few cores: a login node is shared.
-build_jobs = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc | awk '{ print ($$1 < 8 ? $$1 : 8) }'))
-
 include mk/portable.mk
 
 setup: ## install what the build and the demo lack

@@ -213,6 +213,13 @@ for_risc_v() {
     assert_equal "$(prescribed)" "ml CUDA/11"
 }
 
+@test "a missing gpulapack names its module" {
+    library away/libgpulapack.so.999
+    program app away/libgpulapack.so.999
+    does_not_start ./app 'libgpulapack.so.999 will not be found'
+    assert_equal "$(prescribed)" "ml gpulapack"
+}
+
 @test "a missing cuFFT names the program's toolkit, and cuDNN its own module" {
     library away/libcufft.so.999 && library away/libcudnn.so.999
     program app away/libcufft.so.999 -L"$LIB" -u cudaFree -lcudart_static -ldl -lrt -lpthread

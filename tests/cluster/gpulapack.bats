@@ -213,7 +213,7 @@ assert_said() {
     GPULAPACK_LOG=summary run -0 ./program 200 3 201
     assert_line --regexp '^gpulapack: routine +on GPU +seconds +on host +seconds +why the host$'
     assert_line --regexp '^gpulapack: dgesv +0 +0.000 +2 +[0-9.]+  the '
-    assert_line "gpulapack: no call ran on a GPU"
+    assert_line "gpulapack: no call ran on a GPU$([[ -e /dev/nvidiactl ]] || echo "; this machine shows none")"
     refute_output --partial "200 x 200"
     GPULAPACK_LOG=summary run -0 ./program 3
     assert_output $'own\nright'

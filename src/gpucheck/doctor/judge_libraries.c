@@ -42,6 +42,9 @@ static void judge_missing(struct diagnosis *diagnosis, const struct library *lib
         advise(diagnosis, "load the toolkit that the program was built with");
         prescribe(diagnosis, "ml CUDA/%d",
                   cuda_major_of(name) ? cuda_major_of(name) : program_cuda);
+    } else if (library_is(name, "libgpulapack")) {
+        advise(diagnosis, "load its module");
+        prescribe(diagnosis, "ml gpulapack");
     } else if (is_nvidia_library(name) || is_intel_library(name)) {
         advise(diagnosis, "load the module that the program was built with");
         prescribe(diagnosis, "ml %s", is_intel_library(name) ? "intel" : "CUDA");

@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 struct tally {
     const char *name;
@@ -88,5 +89,6 @@ __attribute__((destructor)) static void print_summary(void)
                 gpu_started()->name, spent, spared,
                 spent < spared ? "it helped" : "it did not help");
     else if (any)
-        fputs("gpulapack: no call ran on a GPU\n", stderr);
+        fprintf(stderr, "gpulapack: no call ran on a GPU%s\n",
+                access("/dev/nvidiactl", F_OK) == 0 ? "" : "; this machine shows none");
 }

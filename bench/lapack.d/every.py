@@ -30,6 +30,7 @@ for dtype in map(numpy.dtype, "fdFD"):
     hermitian = numpy.asfortranarray(a + a.conj().T)
     definite = hermitian + dtype.type(n) * numpy.eye(n, dtype=dtype, order="F")
     room = 64 * n
+    few = (slice(n // 3),) * 2  # reference LAPACK's QR iteration would take minutes at the full order
 
     lu, pivots = step("getrf", a, answer=0)
     step("getrs", lu, pivots, b, answer=0)
@@ -43,11 +44,11 @@ for dtype in map(numpy.dtype, "fdFD"):
     step("orgqr", qr, tau, lwork=room, answer=0)
     step("ormqr", "L", "N", qr, tau, a, room, answer=0)
     step("gels", a, b, lwork=room, answer=1)
-    step("syev", hermitian, lwork=room, answer=0)
+    step("syev", hermitian[few], lwork=room, answer=0)
     step("syevd", hermitian, answer=0)
     step("syevr", hermitian, lwork=room, answer=0)
-    step("sygv", hermitian, definite, lwork=room, answer=0)
+    step("sygv", hermitian[few], definite[few], lwork=room, answer=0)
     step("sygvd", hermitian, definite, answer=0)
-    step("gesvd", a, lwork=4 * room, answer=1)
+    step("gesvd", a[few], lwork=4 * room, answer=1)
     step("gesdd", a, answer=1)
     step("geev", a, compute_vl=0, lwork=4 * room, answer=0)

@@ -32,7 +32,7 @@ gains() {
     grep '^gpulapack:' "$WORK/output" || true
 }
 
-# Sets `plain` to a command that runs the Fortran program on the host's LAPACK.
+# find_fortran [PROGRAM]: sets `plain` to a command that runs it on the host's LAPACK.
 find_fortran() {
     if [[ ! -x $PROGRAMS/plain || $HOST_PATH == *scipy_openblas* ]]; then
         figure "it needs gfortran, -llapack, and a host with plain names" "not run"
@@ -40,13 +40,26 @@ find_fortran() {
     fi
     mkdir -p "$WORK/host"
     ln -sf "$HOST_PATH" "$WORK/host/liblapack.so.3"
-    plain=(env "LD_LIBRARY_PATH=$WORK/host:${HOST_PATH%/*}${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}" "$PROGRAMS/plain")
+    plain=(env "LD_LIBRARY_PATH=$WORK/host:${HOST_PATH%/*}${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}" "$PROGRAMS/${1:-plain}")
 }
 
 part_fortran() {
     heading "an unmodified Fortran program's time over that under gpulapack-run"
     find_fortran || return 0
     gains "${LAPACK_N:-4001}" "${plain[@]}"
+}
+
+part_fortranall() {
+    heading "the same for every routine and precision, each called once"
+    local letter
+    for letter in s d c z; do
+        find_fortran "every-$letter" || return 0
+        if ! nm -D --defined-only "$HOST_PATH" | grep -w dsygvd_ >/dev/null; then
+            figure "the host lacks some of the routines" "not run"
+            return
+        fi
+        gains "${LAPACK_N:-1301}" "${plain[@]}"
+    done
 }
 
 part_short() {
@@ -83,7 +96,7 @@ part_numpy() {
     python_gains 2501 plain.py
 }
 
-part_scipy() {
+part_numpyall() {
     heading "the same for every routine and precision, each called once"
     python_gains 1301 every.py
 }

@@ -208,6 +208,18 @@ assert_said() {
     assert_line --regexp '10 x 10: host, .*: no (NVIDIA driver|GPU)'
 }
 
+@test "syev's vectors are worth starting CUDA for, unless the host is MKL, which has threads for them" {
+    export OMP_NUM_THREADS=64 GPULAPACK_LOG=calls
+    unset OPENBLAS_NUM_THREADS MKL_NUM_THREADS
+    "${CC:-cc}" -shared -fPIC -DHOST -o libown.so "$CLIENTS/syev.c"
+    "${CC:-cc}" -o program "$CLIENTS/syev.c" "${OURS[@]}" -Wl,--no-as-needed "$PWD/libown.so"
+    run -0 ./program
+    assert_line --regexp 'dsyev 1500 x 1500: host, .*: no (NVIDIA driver|GPU)'
+    "${CC:-cc}" -shared -fPIC -DHOST -Wl,--defsym,MKL_Get_Max_Threads=dsyev_ -o libown.so "$CLIENTS/syev.c"
+    run -0 ./program
+    assert_line --regexp 'dsyev 1500 x 1500: host, .*: the host is as fast'
+}
+
 @test "the summary counts the calls that were not small, and is silent if there were none" {
     linked_to_stand_in
     GPULAPACK_LOG=summary run -0 ./program 200 3 201

@@ -80,6 +80,16 @@ static struct cost cost_of(const struct call *call)
     }
 }
 
+/* Of the rotations that QR iteration applies to the vectors. Only MKL spreads them over its
+ * threads. */
+static double serial_flops(const struct call *call, const struct host *host)
+{
+    int sides = call->routine == GESVD
+                    ? (call->jobu != 'N') + (call->jobvt != 'N')
+                    : (call->routine == SYEV || call->routine == SYGV) && call->jobz == 'V';
+    return host->is_mkl ? 0 : sides * 4 * pow((double)order_of(call), 3);
+}
+
 static double bytes_moved(struct call *call)
 {
     struct operands operands = operands_of(call);
@@ -152,8 +162,10 @@ struct forecast forecast_for(struct call *call, const struct host *host)
     const struct gpu_description *gpu = gpu_started();
     enum precision on_gpu = wants_singular_vectors(call) ? PRECISION_D : call->precision;
     struct forecast forecast = {.bucket = (int)least(BUCKETS - 1, ilogb(flops))};
-    forecast.modelled[ON_HOST] = flops / cost.core_flops / host_strength(host, flops) *
-                                 (double)real_bytes(call->precision) / 8;
+    double serial = serial_flops(call, host) * (is_complex(call->precision) ? 4 : 1);
+    forecast.modelled[ON_HOST] =
+        fmax(flops / cost.core_flops / host_strength(host, flops), serial / UNTUNED_FLOPS) *
+        (double)real_bytes(call->precision) / 8;
     forecast.modelled[ON_GPU] = CALL_OVERHEAD_S + columns * cost.gpu_seconds_per_column +
                                 flops / cost.gpu_flops / (gpu ? gpu->speed[on_gpu] : 1) +
                                 bytes / fmin(LINK_BYTES, cores_once() * STAGING_BYTES_PER_CORE);

@@ -96,6 +96,9 @@ static struct host host_at(const struct symbol *symbol, void *function)
     struct host host = {.symbol = symbol, .library = open_holder(function)};
     *(void **)&host.function = function;
     host.wide_integers = has_wide_integers(&host);
+    /* The second is all that a library with MKL inside it may show. */
+    host.is_mkl = host.library && (dlsym(host.library, "MKL_Get_Max_Threads") ||
+                                   dlsym(host.library, "mkl_serv_get_max_threads"));
     return host;
 }
 

@@ -13,7 +13,7 @@ struct symbol {
 
 struct host {
     void (*function)(void);
-    bool wide_integers;
+    bool wide_integers, is_mkl;
     const void *caller; /* NULL if it serves all callers */
     const struct host *next;
     const struct symbol *symbol;

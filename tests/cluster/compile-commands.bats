@@ -38,8 +38,8 @@ run_commands() {
     cd "$SANDBOX/a copy"
     printf 'CPPFLAGS := -DODD='\''"a\\\\b\t& $$c"'\''\n' | cat - sample.mk >odd.mk
     mv odd.mk sample.mk
-    bare_shell 'make compile_commands.json CUDA_ARCHS=90 CFLAGS="-O1 -g3"'
-    run bare_shell 'make vector_add CUDA_ARCHS=90 CFLAGS="-O1 -g3"'
+    bare_shell 'make compile_commands.json CUDA_ARCHS=90 CFLAGS="-O1 -g3 -gz=none"'
+    run bare_shell 'make vector_add CUDA_ARCHS=90 CFLAGS="-O1 -g3 -gz=none"'
     assert_success
     assert_equal "$(jq -r '.[] | select(.file | test("/vector_add/")).command' compile_commands.json)" \
         "$(grep -e ' -c ' <<<"$output")"

@@ -209,14 +209,14 @@ assert_said() {
 }
 
 @test "syev's vectors are worth starting CUDA for, unless the host is MKL, which has threads for them" {
-    export OMP_NUM_THREADS=64 GPULAPACK_LOG=calls
+    export OMP_NUM_THREADS=64
     unset OPENBLAS_NUM_THREADS MKL_NUM_THREADS
     "${CC:-cc}" -shared -fPIC -DHOST -o libown.so "$CLIENTS/syev.c"
     "${CC:-cc}" -o program "$CLIENTS/syev.c" "${OURS[@]}" -Wl,--no-as-needed "$PWD/libown.so"
-    run -0 ./program
+    GPULAPACK_LOG=calls run -0 ./program
     assert_line --regexp 'dsyev 1500 x 1500: host, .*: no (NVIDIA driver|GPU)'
     "${CC:-cc}" -shared -fPIC -DHOST -Wl,--defsym,MKL_Get_Max_Threads=dsyev_ -o libown.so "$CLIENTS/syev.c"
-    run -0 ./program
+    GPULAPACK_LOG=calls run -0 ./program
     assert_line --regexp 'dsyev 1500 x 1500: host, .*: the host is as fast'
 }
 

@@ -72,9 +72,10 @@ install_future_gcc() {
 
 @test "a change of toolkit rebuilds every sample, whatever CPATH holds" {
     require_other_toolkit
-    bare_shell 'make -j2 samples CUDA_ARCHS=80'
+    # The objects name their headers, which some assemblers would compress.
+    bare_shell "make -j2 samples CUDA_ARCHS=80 CFLAGS='-g -gz=none'"
     run bare_shell "CPATH=$HEADERS PATH=$TOOLKIT/bin:\$PATH LOADEDMODULES=CUDA/$VERSION \
-        make -j2 samples CUDA_ARCHS=80 CUDA_ROOT=$OTHER_TOOLKIT"
+        make -j2 samples CUDA_ARCHS=80 CUDA_ROOT=$OTHER_TOOLKIT CFLAGS='-g -gz=none'"
     assert_success
     refute_output --partial warning
     for sample in "${ALL_SAMPLES[@]}"; do

@@ -103,7 +103,7 @@ END
 
 @test "a target that is named with setup sees what set-up fetched" {
     cp -R "$ROOT"/{Makefile,mk} .
-    cp "$ROOT/samples/toolkit.mk" samples
+    cp "$ROOT"/samples/{toolkit,parallel}.mk samples
     echo 'echo "fetched: ; @echo built after set-up" >>mk/docs.mk' >scripts/setup
     run -0 make -j2 fetched setup
     assert_output "built after set-up"

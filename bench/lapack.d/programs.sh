@@ -52,12 +52,12 @@ part_fortran() {
 part_fortranall() {
     heading "the same for every routine and precision, each called once"
     local letter
+    if ! nm -D --defined-only "$HOST_PATH" | grep -w dsygvd_ >/dev/null; then
+        figure "the host lacks some of the routines" "not run"
+        return
+    fi
     for letter in s d c z; do
         find_fortran "every-$letter" || return 0
-        if ! nm -D --defined-only "$HOST_PATH" | grep -w dsygvd_ >/dev/null; then
-            figure "the host lacks some of the routines" "not run"
-            return
-        fi
         gains "${LAPACK_N:-1301}" "${plain[@]}"
     done
 }

@@ -20,7 +20,7 @@ put_man_pages() {
 # put_licences FOLDER
 put_licences() {
     put "$1" LICENSE
-    [[ ! -d licenses ]] || put_tree "$1" licenses/*
+    put_tree "$1" licenses/*
 }
 
 stage_samples() {

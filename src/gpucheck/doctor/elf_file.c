@@ -93,9 +93,7 @@ static bool read_dynamic(struct elf_file *file)
     for (int next = 0; find_tag(tags, &next, &tag);) {
         const char **string = NULL;
         if (tag.d_tag == DT_NEEDED) {
-            file->needed =
-                xrealloc(file->needed, (size_t)file->needed_count + 1, sizeof *file->needed);
-            string = &file->needed[file->needed_count++];
+            string = &APPENDED(file->needed, file->needed_count);
         } else if (tag.d_tag == DT_SONAME) {
             string = &file->soname;
         } else if (tag.d_tag == DT_RPATH) {
@@ -151,9 +149,7 @@ static void read_version_needs(struct elf_file *file)
                 return;
             if (version.vna_flags & VER_FLG_WEAK)
                 continue;
-            file->version_needs =
-                xrealloc(file->version_needs, (size_t)file->version_need_count + 1, sizeof need);
-            file->version_needs[file->version_need_count++] = need;
+            APPENDED(file->version_needs, file->version_need_count) = need;
         }
     }
 }

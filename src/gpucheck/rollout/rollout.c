@@ -51,14 +51,10 @@ struct evidence rollout_weigh(const struct rollout *rollout, const struct target
 void rollout_say(const struct rollout *rollout, const char *format, ...)
 {
     /* Of any length, since a list of nodes that is cut short names other nodes. */
-    char *line;
-    size_t size;
-    FILE *out = xmemstream(&line, &size);
     va_list arguments;
     va_start(arguments, format);
-    vfprintf(out, format, arguments);
+    char *line = vformatted(format, arguments);
     va_end(arguments);
-    fclose(out);
     rollout->say(text_clean(line));
     free(line);
 }

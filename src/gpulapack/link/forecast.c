@@ -157,12 +157,13 @@ static double host_strength(const struct host *host, double flops)
 struct forecast forecast_for(struct call *call, const struct host *host)
 {
     struct cost cost = cost_of(call);
-    double flops = fmax(1, cost.flops) * (is_complex(call->precision) ? 4 : 1);
+    double real_flops_in_each = is_complex(call->precision) ? 4 : 1;
+    double flops = fmax(1, cost.flops) * real_flops_in_each;
     double columns = (double)(call->k ? call->k : order_of(call)), bytes = bytes_moved(call);
     const struct gpu_description *gpu = gpu_started();
     enum precision on_gpu = wants_singular_vectors(call) ? PRECISION_D : call->precision;
     struct forecast forecast = {.bucket = (int)least(BUCKETS - 1, ilogb(flops))};
-    double serial = serial_flops(call, host) * (is_complex(call->precision) ? 4 : 1);
+    double serial = serial_flops(call, host) * real_flops_in_each;
     forecast.modelled[ON_HOST] =
         fmax(flops / cost.core_flops / host_strength(host, flops), serial / UNTUNED_FLOPS) *
         (double)real_bytes(call->precision) / 8;

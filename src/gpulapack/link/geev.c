@@ -10,11 +10,10 @@
 static uint64_t hash_of_diagonal(const struct call *call)
 {
     size_t size = scalar_bytes(call->precision);
-    const unsigned char *element = call->a.data;
     uint64_t hash = (uint64_t)call->n;
-    for (int64_t i = 0; i < call->n; i++, element += (size_t)(call->a.ld + 1) * size)
+    for (int64_t i = 0; i < call->n; i++)
         for (size_t byte = 0; byte < size; byte++)
-            hash = (hash ^ element[byte]) * 0x100000001b3U;
+            hash = (hash ^ (unsigned char)element_at(call->a, i, i, size)[byte]) * 0x100000001b3U;
     return hash;
 }
 

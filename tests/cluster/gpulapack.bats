@@ -220,6 +220,14 @@ assert_said() {
     assert_line --regexp 'dsyev 1500 x 1500: host, .*: the host is as fast'
 }
 
+@test "a call that was far slower than its forecast counts in full towards starting CUDA" {
+    linked_to_stand_in -DSLOW_ORDER=200
+    GPULAPACK_LOG=calls run -0 ./program 1500
+    assert_line --regexp '1500 x 1500: host, .*: the gain would not yet pay'
+    GPULAPACK_LOG=calls run -0 ./program 200 1500
+    assert_line --regexp '1500 x 1500: host, .*: no (NVIDIA driver|GPU)'
+}
+
 @test "the summary counts the calls that were not small, and is silent if there were none" {
     linked_to_stand_in
     GPULAPACK_LOG=summary run -0 ./program 200 3 201

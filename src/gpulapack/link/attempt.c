@@ -19,7 +19,8 @@
  * This is where that call's attempt lies on the stack, or 0. A flag would stay set after an xerbla
  * that jumps out, as R's does. */
 static _Thread_local uintptr_t in_host_below;
-/* What the GPU would have saved so far, had it been started. */
+/* What the GPU would have saved so far, had it been started. It counts the host's measured times,
+ * since a first forecast may be a sixth of the truth. */
 static _Atomic double forgone_s;
 
 /* A program that has lost the cost of the start twice over will probably go on losing. */
@@ -32,7 +33,6 @@ static const char *weigh(const struct forecast *forecast)
         return "it is brief, and the host is being timed";
     if (gpu_started() || gain > START_UP_S || forgone_s + gain > 2 * START_UP_S)
         return NULL;
-    forgone_s = forgone_s + gain;
     return "the gain would not yet pay for starting CUDA";
 }
 
@@ -145,7 +145,10 @@ void attempt_end(struct attempt *attempt)
         return;
     in_host_below = 0;
     double seconds = seconds_now() - attempt->began;
-    if (attempt->is_typical)
+    if (attempt->is_typical) {
         forecast_learn(&attempt->call, &attempt->forecast, ON_HOST, seconds);
+        if (seconds > CLEAR_GAIN * attempt->forecast.seconds[ON_GPU])
+            forgone_s = forgone_s + seconds - attempt->forecast.seconds[ON_GPU];
+    }
     log_call(&attempt->call, ON_HOST, attempt->reason, seconds, &attempt->forecast);
 }

@@ -2,6 +2,7 @@
 #include "names.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
 #ifndef LABEL
 #define LABEL "stand-in"
@@ -17,6 +18,10 @@ void GESV(const INTEGER *n, const INTEGER *nrhs, double *a, const INTEGER *lda, 
           double *b, const INTEGER *ldb, INTEGER *info)
 {
     puts(LABEL);
+#ifdef SLOW_ORDER
+    if (*n == SLOW_ORDER)
+        usleep(1200000);
+#endif
     for (INTEGER i = 0; i < *n; i++) {
         b[i] /= a[i * (*lda + 1)];
         pivots[i] = i + 1;

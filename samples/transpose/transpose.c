@@ -1,4 +1,4 @@
-/* Transposes a matrix on the GPU, with the tiled kernel in kernel.cu, and checks every element. */
+/* Transposes a matrix on the GPU, with the kernels in kernel.cu, and checks every element. */
 #include "../common/gpu.h"
 #include "kernel.h"
 #include "problem.h"

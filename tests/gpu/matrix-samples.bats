@@ -25,13 +25,21 @@ assert_transposes() {
 
 @test "transpose verifies more than 65535 tiles, down and across" {
     local long=$((65536 * 128 + 1)) # enough for tiles of up to 128
-    assert_transposes "$long" 3
-    assert_transposes 3 "$long"
+    assert_transposes "$long" 64
+    assert_transposes 128 $((long / 2 + 1))
+}
+
+@test "transpose verifies thin matrices, tall and wide, on both sides of the change of kernel" {
+    for breadth in 2 3 4 32 33 63 64; do
+        assert_transposes 20011 $breadth
+        assert_transposes $breadth 20011
+    done
 }
 
 @test "transpose verifies more than 2^31 elements" {
     require_gpu_megabytes 18000
     assert_transposes 46349 46351
+    assert_transposes 715827901 3
 }
 
 @test "syr verifies the default, one element and an odd size" {

@@ -4,6 +4,7 @@
 #if defined(COMPLEX_NUMBERS)
 #define SCALAR complex
 #define ONE_OF(real_name, complex_name) JOIN(complex_name)
+#define EITHER(real_name, complex_name) complex_name
 #define WORK work, size(work), reals
 #define ALL_WORK WORK, size(reals), integers, size(integers)
 #define VALUES tau
@@ -11,6 +12,7 @@
 #else
 #define SCALAR real
 #define ONE_OF(real_name, complex_name) JOIN(real_name)
+#define EITHER(real_name, complex_name) real_name
 #define WORK work, size(work)
 #define ALL_WORK WORK, integers, size(integers)
 #define VALUES w, reals
@@ -68,28 +70,28 @@ program every
   call JOIN(geqrf)(n, n, a, n, tau, work, size(work), info)
   call report('geqrf', abs(a(:, n)))
   call ONE_OF(ormqr,unmqr)('L', 'N', n, n, n, a, n, tau, b, n, work, size(work), info)
-  call report('ormqr', abs(b(:, 1)))
+  call report(EITHER('ormqr','unmqr'), abs(b(:, 1)))
   call ONE_OF(orgqr,ungqr)(n, n, n, a, n, tau, work, size(work), info)
-  call report('orgqr', abs(a(:, n)))
+  call report(EITHER('orgqr','ungqr'), abs(a(:, n)))
   call begin(general)
   call JOIN(gels)('N', n, n, 7, a, n, b, n, work, size(work), info)
   call report('gels', abs(b(:, 1)))
 
   call begin(general)
   call ONE_OF(syevd,heevd)('V', 'U', n, a, n, w, ALL_WORK, info)
-  call report('syevd', abs(w))
+  call report(EITHER('syevd','heevd'), abs(w))
   call begin(general)
   call ONE_OF(syevr,heevr)('V', 'A', 'U', n, a, n, zero, zero, 0, 0, zero, found, w, b, n, pivots, ALL_WORK, info)
-  call report('syevr', abs(w))
+  call report(EITHER('syevr','heevr'), abs(w))
   call begin(general)
   call ONE_OF(sygvd,hegvd)(1, 'V', 'U', n, a, n, b, n, w, ALL_WORK, info)
-  call report('sygvd', abs(w))
+  call report(EITHER('sygvd','hegvd'), abs(w))
   call begin(general)
   call ONE_OF(syev,heev)('V', 'U', few, a, n, w, WORK, info)
-  call report('syev', abs(w(:few)))
+  call report(EITHER('syev','heev'), abs(w(:few)))
   call begin(general)
   call ONE_OF(sygv,hegv)(1, 'V', 'U', few, a, n, b, n, w, WORK, info)
-  call report('sygv', abs(w(:few)))
+  call report(EITHER('sygv','hegv'), abs(w(:few)))
 
   call begin(general)
   call JOIN(gesdd)('A', n, n, a, n, w, b, n, c, n, WORK, integers, info)

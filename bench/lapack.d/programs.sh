@@ -1,13 +1,17 @@
 # shellcheck shell=bash
 # The parts of bench/lapack that time whole programs, with and without gpulapack-run.
 
-# both_ways COMMAND...: sets `without` and `with` to its seconds from exec to exit, and compares
-# the answers of its steps, which are left in $WORK/steps.
-both_ways() {
-    local step answer other
+# run_alone COMMAND...: sets `without` to its seconds from exec to exit.
+run_alone() {
     : >"$WORK/statuses"
     without=$(seconds limited "$@")
     grep -v '^gpulapack:' "$WORK/output" >"$WORK/without" || true
+}
+
+# run_under COMMAND...: after run_alone, sets `with` to its seconds under gpulapack-run, and
+# compares the answers of the two runs' steps, which are left in $WORK/steps.
+run_under() {
+    local step answer other
     with=$(seconds limited "$ROOT/bin/gpulapack-run" "$@")
     if grep -qvx 0 "$WORK/statuses"; then
         cat "$WORK/without" "$WORK/output"
@@ -21,15 +25,39 @@ both_ways() {
     done <"$WORK/steps"
 }
 
-# gains N COMMAND...
-gains() {
+# show_steps LABEL
+show_steps() {
     local step before after
-    both_ways "${@:2}" "$1" || return 0
     while read -r step before _ _ after _; do
         show_ratio "$step" "$1" "$before" "$after"
     done <"$WORK/steps"
+}
+
+# A run that never left the host would be level with the other, and pass by chance.
+judge_whole_run() {
     h100_target "exec to exit: $without s / $with s" "$(calculate "$without / $with" 2)" ">" 1
+    h100_target "calls on the GPU" "$(awk '/^gpulapack:/ && $3 ~ /^[0-9]+$/ { calls += $3 } END { print calls + 0 }' "$WORK/output")" ">" 0
+}
+
+# gains N COMMAND...
+gains() {
+    run_alone "${@:2}" "$1"
+    run_under "${@:2}" "$1" || return 0
+    show_steps "$1"
+    judge_whole_run
     grep '^gpulapack:' "$WORK/output" || true
+}
+
+# gains_of_each N COMMAND...: left to itself gpulapack keeps the first calls on the host, so the
+# steps' times are from a further run.
+gains_of_each() {
+    run_alone "${@:2}" "$1"
+    run_under "${@:2}" "$1" || return 0
+    judge_whole_run
+    GPULAPACK_GPU=always run_under "${@:2}" "$1" || return 0
+    show_steps "with the GPU forced"
+    target "routines that stayed on the host" "$(awk '/^gpulapack:/ && $3 == "0"' "$WORK/output" | wc -l)" "==" 0
+    figure "exec to exit, forced: $without s / $with s" "$(calculate "$without / $with" 2)"
 }
 
 # find_fortran [PROGRAM]: sets `plain` to a command that runs it on the host's LAPACK.
@@ -58,7 +86,7 @@ part_fortranall() {
     fi
     for letter in s d c z; do
         find_fortran "every-$letter" || return 0
-        gains "${LAPACK_N:-1301}" "${plain[@]}"
+        gains_of_each "${LAPACK_N:-1601}" "${plain[@]}"
     done
 }
 
@@ -69,7 +97,8 @@ part_short() {
     for n in 500 1500 2500; do
         alone='' under=''
         for _ in {1..5}; do
-            both_ways "${plain[@]}" "$n" || return 0
+            run_alone "${plain[@]}" "$n"
+            run_under "${plain[@]}" "$n" || return 0
             alone+=$without$'\n' under+=$with$'\n'
         done
         without=$(printf %s "$alone" | median) with=$(printf %s "$under" | median)
@@ -78,13 +107,13 @@ part_short() {
     done
 }
 
-# python_gains N SCRIPT
-python_gains() {
+# with_python GAINS N SCRIPT
+with_python() {
     local python
     for python in ${PYTHON:-python3 /usr/bin/python3}; do
         # This also brings their files into memory, for both runs alike.
         if "$python" -c 'import numpy, scipy.linalg' 2>/dev/null; then
-            gains "${LAPACK_N:-$1}" env -u GPULAPACK_HOST "$python" "$ROOT/bench/lapack.d/$2"
+            "$1" "${LAPACK_N:-$2}" env -u GPULAPACK_HOST "$python" "$ROOT/bench/lapack.d/$3"
             return
         fi
     done
@@ -93,10 +122,10 @@ python_gains() {
 
 part_numpy() {
     heading "an unmodified NumPy and SciPy script's time over that under gpulapack-run, on their own LAPACK"
-    python_gains 2501 plain.py
+    with_python gains 2501 plain.py
 }
 
 part_numpyall() {
     heading "the same for every routine and precision, each called once"
-    python_gains 1301 every.py
+    with_python gains_of_each 1601 every.py
 }

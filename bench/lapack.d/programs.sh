@@ -12,7 +12,7 @@ run_alone() {
 # compares the answers of the two runs' steps, which are left in $WORK/steps.
 run_under() {
     local step answer other
-    with=$(seconds limited "$ROOT/bin/gpulapack-run" "$@")
+    with=$(GPULAPACK_LOG=summary seconds limited "$ROOT/bin/gpulapack-run" "$@")
     if grep -qvx 0 "$WORK/statuses"; then
         cat "$WORK/without" "$WORK/output"
         # shellcheck disable=SC2034 # common.sh reads it
@@ -33,10 +33,14 @@ show_steps() {
     done <"$WORK/steps"
 }
 
+routines_on_gpu() {
+    grep -cE '^gpulapack: [a-z]+ +[1-9]' "$WORK/output"
+}
+
 # A run that never left the host would be level with the other, and pass by chance.
 judge_whole_run() {
     h100_target "exec to exit: $without s / $with s" "$(calculate "$without / $with" 2)" ">" 1
-    h100_target "calls on the GPU" "$(awk '/^gpulapack:/ && $3 ~ /^[0-9]+$/ { calls += $3 } END { print calls + 0 }' "$WORK/output")" ">" 0
+    target "routines on the GPU" "$(routines_on_gpu)" ">" 0
 }
 
 # gains N COMMAND...
@@ -56,7 +60,7 @@ gains_of_each() {
     judge_whole_run
     GPULAPACK_GPU=always run_under "${@:2}" "$1" || return 0
     show_steps "with the GPU forced"
-    target "routines that stayed on the host" "$(awk '/^gpulapack:/ && $3 == "0"' "$WORK/output" | wc -l)" "==" 0
+    target "routines on the GPU, forced" "$(routines_on_gpu)" "==" "$(wc -l <"$WORK/steps")"
     figure "exec to exit, forced: $without s / $with s" "$(calculate "$without / $with" 2)"
 }
 
@@ -91,7 +95,7 @@ part_fortranall() {
 }
 
 part_short() {
-    heading "what gpulapack-run adds to a short program (s); starting CUDA takes 0.3"
+    heading "what gpulapack-run adds to a short program (s); starting CUDA takes 0.4"
     find_fortran || return 0
     local n alone under
     for n in 500 1500 2500; do

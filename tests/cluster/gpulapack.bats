@@ -210,7 +210,7 @@ assert_said() {
 
 @test "syev's vectors are worth starting CUDA for, unless the host is MKL, which has threads for them" {
     export OMP_NUM_THREADS=64
-    unset OPENBLAS_NUM_THREADS MKL_NUM_THREADS
+    unset OPENBLAS_NUM_THREADS
     "${CC:-cc}" -shared -fPIC -DHOST -o libown.so "$CLIENTS/syev.c"
     "${CC:-cc}" -o program "$CLIENTS/syev.c" "${OURS[@]}" -Wl,--no-as-needed "$PWD/libown.so"
     GPULAPACK_LOG=calls run -0 ./program
@@ -220,12 +220,31 @@ assert_said() {
     assert_line --regexp 'dsyev 1500 x 1500: host, .*: the host is as fast'
 }
 
-@test "a call that was far slower than its forecast counts in full towards starting CUDA" {
-    linked_to_stand_in -DSLOW_ORDER=200
-    GPULAPACK_LOG=calls run -0 ./program 1500
-    assert_line --regexp '1500 x 1500: host, .*: the gain would not yet pay'
-    GPULAPACK_LOG=calls run -0 ./program 200 1500
-    assert_line --regexp '1500 x 1500: host, .*: no (NVIDIA driver|GPU)'
+assert_not_worth_starting() {
+    assert_line --regexp "$1 x $1: host, .*: the gain would not yet pay"
+}
+
+@test "a call that was far slower than its forecast counts towards starting CUDA, but not in a child" {
+    linked_to_stand_in -DSLOW_ORDER=1500 -DSLOW_MS=1200
+    GPULAPACK_LOG=calls run -0 ./program 1000
+    assert_not_worth_starting 1000
+    GPULAPACK_LOG=calls run -0 ./program 1500 1000
+    assert_line --regexp '1000 x 1000: host, .*: no (NVIDIA driver|GPU)'
+    GPULAPACK_LOG=calls run -0 ./program 1500 fork 1000
+    assert_not_worth_starting 1000
+}
+
+@test "a stall in a small call does not start CUDA" {
+    linked_to_stand_in -DSLOW_ORDER=200 -DSLOW_MS=1200
+    GPULAPACK_LOG=calls run -0 ./program 200 1000
+    assert_not_worth_starting 1000
+}
+
+@test "time that threads spend side by side counts once towards starting CUDA" {
+    host own -DSLOW_ORDER=1000 -DSLOW_MS=200
+    "${CC:-cc}" -pthread -o program "$CLIENTS/crowd.c" "$CLIENTS/solve.c" "${OURS[@]}" -Wl,--no-as-needed "$PWD/libown.so"
+    GPULAPACK_LOG=calls run -0 ./program 1000 800
+    assert_not_worth_starting 800
 }
 
 @test "the summary counts the calls that were not small, and is silent if there were none" {

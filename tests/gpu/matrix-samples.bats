@@ -24,6 +24,7 @@ assert_transposes() {
 }
 
 @test "transpose verifies more than 65535 tiles, down and across" {
+    require_gpu_megabytes 5000
     local long=$((65536 * 128 + 1)) # enough for tiles of up to 128
     assert_transposes "$long" 64
     assert_transposes 128 $((long / 2 + 1))

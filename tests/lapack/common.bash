@@ -8,7 +8,7 @@ SUITES=$ROOT/tests/lapack/debian-suites
 OURS=(-I "$ROOT/include" -L "$LIB" "-Wl,-rpath,$LIB" -lgpulapack)
 REAL_ROUTINES=(getrf getrs gesv getri potrf potrs posv potri geqrf orgqr ormqr gels syev syevd syevr sygv sygvd gesvd gesdd geev)
 
-unset "${!GPULAPACK_@}"
+unset "${!GPULAPACK_@}" MKL_NUM_THREADS
 export OPENBLAS_NUM_THREADS=1
 
 # Prints the path of a file in a folder of Debian's alternatives, such as lapack/liblapack.a.

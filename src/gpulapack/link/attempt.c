@@ -4,34 +4,25 @@
 #include "interfaces/surroundings.h"
 #include "link/geev.h"
 #include "link/log.h"
+#include "link/start_up.h"
 #include "link/workspace.h"
 #include "model/operands.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Loading the libraries, starting CUDA, and loading the first kernels. */
-#define START_UP_S 0.5
-/* Forecasts are rough, and a wrong guess for the GPU is worse than one for the host. */
-#define CLEAR_GAIN 1.25
-
 /* The host calls its own routines through us, and they are part of the call that it was given.
  * This is where that call's attempt lies on the stack, or 0. A flag would stay set after an xerbla
  * that jumps out, as R's does. */
 static _Thread_local uintptr_t in_host_below;
-/* What the GPU would have saved so far, had it been started. It counts the host's measured times,
- * since a first forecast may be a sixth of the truth. */
-static _Atomic double forgone_s;
 
-/* A program that has lost the cost of the start twice over will probably go on losing. */
 static const char *weigh(const struct forecast *forecast)
 {
-    double gain = forecast->seconds[ON_HOST] - forecast->seconds[ON_GPU];
     if (forecast->seconds[ON_HOST] < CLEAR_GAIN * forecast->seconds[ON_GPU])
         return "the host is as fast";
     if (forecast->wants_host_timed)
         return "it is brief, and the host is being timed";
-    if (gpu_started() || gain > START_UP_S || forgone_s + gain > 2 * START_UP_S)
+    if (gpu_started() || start_up_pays(forecast))
         return NULL;
     return "the gain would not yet pay for starting CUDA";
 }
@@ -147,8 +138,7 @@ void attempt_end(struct attempt *attempt)
     double seconds = seconds_now() - attempt->began;
     if (attempt->is_typical) {
         forecast_learn(&attempt->call, &attempt->forecast, ON_HOST, seconds);
-        if (seconds > CLEAR_GAIN * attempt->forecast.seconds[ON_GPU])
-            forgone_s = forgone_s + seconds - attempt->forecast.seconds[ON_GPU];
+        start_up_forgone(&attempt->forecast, attempt->began, attempt->began + seconds);
     }
     log_call(&attempt->call, ON_HOST, attempt->reason, seconds, &attempt->forecast);
 }

@@ -20,7 +20,7 @@ void GESV(const INTEGER *n, const INTEGER *nrhs, double *a, const INTEGER *lda, 
     puts(LABEL);
 #ifdef SLOW_ORDER
     if (*n == SLOW_ORDER)
-        usleep(1200000);
+        usleep(SLOW_MS * 1000);
 #endif
     for (INTEGER i = 0; i < *n; i++) {
         b[i] /= a[i * (*lda + 1)];

@@ -19,6 +19,14 @@ bats_load_library bats-assert
 # A make that a test starts is not part of the make that started the tests.
 unset MAKEFLAGS MFLAGS MAKELEVEL
 
+require_command() {
+    command -v "$1" >/dev/null || skip "this machine has no $1"
+}
+
+require_root() {
+    ((EUID == 0)) || skip "it takes root"
+}
+
 require_gpu() {
     gpu_devices >/dev/null || skip "no NVIDIA GPU on this machine"
 }

@@ -1,9 +1,9 @@
 ! every N: as plain, but each routine once, in the precision that the macro LETTER names.
 #define JOIN(name) PASTED(LETTER)name
 #define PASTED(text) text
+#define ONE_OF(real_name, complex_name) JOIN(EITHER(real_name,complex_name))
 #if defined(COMPLEX_NUMBERS)
 #define SCALAR complex
-#define ONE_OF(real_name, complex_name) JOIN(complex_name)
 #define EITHER(real_name, complex_name) complex_name
 #define WORK work, size(work), reals
 #define ALL_WORK WORK, size(reals), integers, size(integers)
@@ -11,7 +11,6 @@
 #define THEIR_SIZES abs(tau)
 #else
 #define SCALAR real
-#define ONE_OF(real_name, complex_name) JOIN(real_name)
 #define EITHER(real_name, complex_name) real_name
 #define WORK work, size(work)
 #define ALL_WORK WORK, integers, size(integers)

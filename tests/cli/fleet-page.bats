@@ -18,7 +18,7 @@ setup_file() {
 }
 
 setup() {
-    command -v chromium >/dev/null || skip "chromium is not on PATH"
+    require_command chromium
     cd "$BATS_TEST_TMPDIR" || return
 }
 

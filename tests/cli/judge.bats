@@ -202,7 +202,7 @@ RATES=(memory_gbs memory_write_gbs fp64_tflops fp32_tflops mma_{fp64,tf32,fp16,b
     assert [ "${#lines[@]}" -le 32 ]
     assert_line --regexp "memory-bandwidth .*read 3[0-9]{3}, write 3[0-9]{3} GB/s \(expected 3"
     refute_output --partial $'\e'
-    command -v script >/dev/null || skip "no script command to make a terminal"
+    require_command script
     TERM=xterm NO_COLOR='' run -0 script -qec "'$GPUCHECK' judge '$RECORDING'" /dev/null
     assert_output --partial $'\e[32mpass'
 }

@@ -47,7 +47,7 @@ expect() {
 # Makes `gpucheck` run as an ordinary user, on a copy of the node that such a user can reach.
 become_ordinary_user() {
     ((EUID == 0)) || return 0
-    command -v setpriv >/dev/null || skip "no setpriv"
+    require_command setpriv
     OPEN_FOLDER=$(mktemp -d)
     cp -a "$NODE/." "$GPUCHECK" "$LD_LIBRARY_PATH/libnvidia-ml.so.1" "$OPEN_FOLDER"
     sed -i "s|$NODE|$OPEN_FOLDER|" "$OPEN_FOLDER/conf"

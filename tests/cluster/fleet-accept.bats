@@ -300,7 +300,7 @@ END
 }
 
 @test "a terminal gets one live line" {
-    command -v script >/dev/null || skip "no script command to make a terminal"
+    require_command script
     start_fleet 1
     run -0 script -qec "'$GPUCHECK' --config '$NODE/conf' fleet-accept out --nodelist n1" /dev/null
     assert_output --regexp $'\r0:00:[0-9]+ 0 of 1 reported'

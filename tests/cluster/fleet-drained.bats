@@ -7,7 +7,7 @@ load waiting
 load fleet
 
 setup() {
-    ((EUID == 0)) || skip "--drained needs root"
+    require_root
     source "$ROOT/scripts/private-slurm/loopback.sh"
     host_is_localhost || skip "srun would listen on the network, since it runs outside private-slurm"
 }

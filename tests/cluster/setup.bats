@@ -48,7 +48,7 @@ as_user() {
 }
 
 @test "apt gets one name for a package that has two" {
-    ((EUID == 0)) || skip "needs root"
+    require_root
     manager apt-get
     needs 'build | widget | has_commands widget | apt | env | widget-dev widget1t64/widget1 |'
     run -0 set_up build
@@ -56,7 +56,7 @@ as_user() {
 }
 
 @test "root installs only what is missing, and says so" {
-    ((EUID == 0)) || skip "needs root"
+    require_root
     manager apt-get
     echo 'build | cat | has_commands cat | apt | env | coreutils |' >>scripts/setup.d/needs.txt
     run -0 set_up build

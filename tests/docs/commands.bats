@@ -12,10 +12,6 @@ follow_text() {
     run_page "$BATS_TEST_TMPDIR/$1.md"
 }
 
-require_root() {
-    ((EUID == 0)) || skip "fleet-accept --drained needs root"
-}
-
 @test "every page with commands is followed, and every exception and fixture is in use" {
     all=()
     for page in $(list_pages); do
@@ -83,7 +79,7 @@ END
 }
 
 @test "README.md" {
-    command -v gfortran || skip "no gfortran"
+    require_command gfortran
     follow README.md
 }
 
@@ -114,7 +110,7 @@ END
 }
 
 @test "docs/gpulapack.md" {
-    command -v gfortran || skip "no gfortran"
+    require_command gfortran
     follow docs/gpulapack.md
 }
 

@@ -56,7 +56,7 @@ summary() {
 }
 
 @test "a terminal gets one live line" {
-    command -v script >/dev/null || skip "no script command to make a terminal"
+    require_command script
     run -0 script -qec "'$GPUCHECK' burn --duration 1s --precision fp16" /dev/null
     assert_output --regexp $'\r0:00:0[0-9] products: FP16'
 }

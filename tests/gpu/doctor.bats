@@ -105,7 +105,7 @@ assert_predicted() {
 }
 
 @test "the list of GPU code is cuobjdump's" {
-    command -v cuobjdump >/dev/null || skip "no cuobjdump"
+    require_command cuobjdump
     for program in compressed sm_80_and_ptx ptx_100f rdc_and_ptx "$GPUCHECK"; do
         [[ -x $program ]] || continue
         # cuobjdump names a family's cubin without the f.

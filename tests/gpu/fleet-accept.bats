@@ -28,7 +28,7 @@ accept_after() {
 }
 
 @test "root tests a drained node" {
-    ((EUID == 0)) || skip "--drained needs root"
+    require_root
     [[ $OURS != *" GPU-"* ]] || skip "only some of this machine's GPUs are ours"
     accept_after "scontrol update nodename=n1 state=drain reason=new" --drained
     assert_line --partial "stay drained"

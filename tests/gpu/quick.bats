@@ -107,7 +107,7 @@ plant() {
 }
 
 @test "compute-sanitizer is clean on the kernels" {
-    command -v compute-sanitizer >/dev/null || skip "no compute-sanitizer on PATH"
+    require_command compute-sanitizer
     for tool in memcheck racecheck initcheck synccheck; do
         run compute-sanitizer --tool "$tool" --print-limit 3 --error-exitcode 9 "$PROGRAMS/kernels"
         assert_success

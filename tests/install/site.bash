@@ -9,10 +9,6 @@ require_installation() {
     cd "$WORK" || return
 }
 
-require_root() {
-    ((EUID == 0)) || skip "it takes root"
-}
-
 # With no more environment than sudo leaves.
 bare() {
     env -i HOME="$SITE/home" PATH="/usr/bin:/bin:$ROOT/.deps/env/bin" LANG=C "$@"

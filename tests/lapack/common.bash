@@ -30,10 +30,6 @@ require_lapacke() {
     require_debian_file liblapacke.so.3
 }
 
-require_command() {
-    command -v "$1" >/dev/null || skip "this machine has no $1"
-}
-
 # Sets PYTHON.
 require_scipy() {
     for PYTHON in python3 /usr/bin/python3; do

@@ -235,7 +235,7 @@ void act_on_recovery(const struct hook *hook, const struct report *report, doubl
     struct history history = history_open(&hook->config);
     json_t *fault = json_object_get(history.root, "drain");
     /* A pass is kept, since one that loaded the GPUs is not repeated. */
-    bool passed_before = row_flag(fault, "passed") && fault_node_is_fit(fault, report);
+    bool passed_before = fault_stays_cleared(fault, report);
     bool passed = passed_before || fault_is_cleared_by(fault, report, began_s);
     if (passed)
         json_object_set_new(fault, "passed", json_true());

@@ -70,9 +70,15 @@ static bool has_passed(const json_t *failure, const struct report *report)
     return passed && reaches_level(report, row_text(failure, "level"));
 }
 
-bool fault_node_is_fit(const json_t *fault, const struct report *report)
+/* Whether the report has every GPU that the node had then, and nothing worse than a warning. */
+static bool node_is_fit(const json_t *fault, const struct report *report)
 {
     return report->verdict <= VERDICT_WARN && count_gpus(report) >= row_number(fault, "gpus");
+}
+
+bool fault_stays_cleared(const json_t *fault, const struct report *report)
+{
+    return row_flag(fault, "passed") && node_is_fit(fault, report);
 }
 
 bool fault_is_cleared_by(const json_t *fault, const struct report *report, double began_s)
@@ -81,6 +87,6 @@ bool fault_is_cleared_by(const json_t *fault, const struct report *report, doubl
     for (size_t i = 0; i < json_array_size(failures); i++)
         if (!has_passed(json_array_get(failures, i), report))
             return false;
-    return json_array_size(failures) > 0 && fault_node_is_fit(fault, report) &&
+    return json_array_size(failures) > 0 && node_is_fit(fault, report) &&
            began_s > row_number(fault, "failed_s");
 }

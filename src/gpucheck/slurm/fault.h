@@ -11,5 +11,5 @@ void fault_add(json_t *fault, const struct report *report, double now_s);
 /* Whether a report of the whole node, begun at `began_s`, shows that the fault is gone. */
 bool fault_is_cleared_by(const json_t *fault, const struct report *report, double began_s);
 
-/* Whether the report has every GPU that the node had then, and nothing worse than a warning. */
-bool fault_node_is_fit(const json_t *fault, const struct report *report);
+/* Whether a pass is on record, and the report shows the node still fit. */
+bool fault_stays_cleared(const json_t *fault, const struct report *report);

@@ -15,7 +15,7 @@ static const char *obstacle(const struct hook *hook, const struct report *report
     json_t *history = history_read(&hook->config, &ignored);
     const json_t *fault = json_object_get(history, "drain");
     bool recorded = reason_is_unchanged(reason, row_text(fault, "reason"));
-    bool cleared = row_flag(fault, "passed") && fault_node_is_fit(fault, report);
+    bool cleared = fault_stays_cleared(fault, report);
     json_decref(history);
     if (!recorded)
         return "The hooks have no record of that reason, so this test may not answer it.";
